@@ -115,13 +115,13 @@ mean = op("ReduceMean", x, axes=[2])
 squares = op("ReduceSumSquare", op("Sub", x, mean), axes=[2])
 deviation = op("Sqrt", op("Div", squares, op("Cast", op("Sub", frames, 1), to=TensorProto.FLOAT)))
 x = norm(conv(op("Concat", mean, deviation, axis=1), "xvector.dense.linear"), "xvector.dense.nonlinear.batchnorm")
-output = op("Squeeze", x, [2])
+nodes.append(helper.make_node("Identity", [op("Squeeze", x, [2])], ["embedding"]))
 
 graph = helper.make_graph(
     nodes,
     "campplus",
     [helper.make_tensor_value_info("x", TensorProto.FLOAT, ["N", "T", 80])],
-    [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["N", 192])],
+    [helper.make_tensor_value_info("embedding", TensorProto.FLOAT, ["N", 192])],
     constants,
 )
 model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=7)

@@ -1,0 +1,84 @@
+import { joinRuns, type Piece, type Run, runOf } from "./pieces.ts";
+import { best } from "./span.ts";
+import { tuning } from "./tuning.ts";
+import { combine, cosine, sameVoiceOdds, type Voiceprint } from "./voiceprint.ts";
+
+/** Merging takes quadratic time, so it works on this many runs at once and then on what is left of them. */
+const BLOCK_RUNS = 200;
+const LONGEST_RUN_PIECES = 12;
+const REFINEMENTS = 3;
+
+function inBlocks<T>(items: T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
+function groupBy<T, Key>(items: T[], keyOf: (item: T) => Key): T[][] {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+/** Merges the likeliest pair again and again, while its odds exceed `leastOdds` and more than `fewest` are left. */
+function merge(prints: Voiceprint[], leastOdds: number, fewest = 1): Voiceprint[] {
+  const left = new Set(prints);
+  const partnerOf = (print: Voiceprint) =>
+    best(left, (other) => (other === print ? -Infinity : sameVoiceOdds(print, other)));
+  const partners = new Map(prints.map((print) => [print, partnerOf(print)]));
+  while (left.size > fewest) {
+    const pair = best(left, (print) => partners.get(print)?.score ?? -Infinity);
+    const partner = pair && partners.get(pair.item)?.item;
+    if (!partner || pair.score <= leastOdds) break;
+    const merged = combine([pair.item, partner]);
+    left.delete(pair.item);
+    left.delete(partner);
+    left.add(merged);
+    for (const print of left) {
+      const current = partners.get(print)?.item;
+      if (!current || !left.has(current)) partners.set(print, partnerOf(print));
+    }
+  }
+  return [...left];
+}
+
+/** Someone who says little counts as a speaker only when they sound clearly unlike everyone who says more. */
+function withoutStrays(voices: Voiceprint[]): Voiceprint[] {
+  const kept: Voiceprint[] = [];
+  for (const voice of voices) {
+    const isDistinct = () => kept.every((other) => sameVoiceOdds(voice, other) < tuning.minorVoiceOdds);
+    const isMajor = kept.length === 0 || voice.speechMs >= tuning.minorVoiceMs;
+    if (isMajor || (voice.speechMs >= tuning.shortestVoiceMs && isDistinct())) kept.push(voice);
+  }
+  return kept;
+}
+
+const bySpeech = (voices: Voiceprint[]) => voices.toSorted((a, b) => b.speechMs - a.speechMs);
+
+function findVoices(prints: Voiceprint[], count?: number): Voiceprint[] {
+  const gathered = inBlocks(prints, BLOCK_RUNS).flatMap((block) => merge(block, tuning.mergeOdds, count));
+  const voices = bySpeech(merge(gathered, tuning.mergeOdds, count));
+  const likely = withoutStrays(voices);
+  if (count === undefined) return likely;
+  return likely.length >= count ? merge(likely, -Infinity, count) : voices.slice(0, count);
+}
+
+/** Groups one source's pieces by speaker, the most talkative first. `count` is how many there are, if that is known. */
+export function clusterPieces(pieces: Piece[], count?: number): Run[] {
+  const runs = groupBy(pieces, (piece) => piece.thread)
+    .flatMap((thread) => inBlocks(thread, LONGEST_RUN_PIECES))
+    .flatMap((block) => joinRuns(block.map((piece) => runOf([piece]))))
+    .filter((run) => run.print.speechMs > 0);
+  let prints = findVoices(
+    runs.map((run) => run.print),
+    count,
+  );
+  let speakers: Run[] = [];
+  for (let round = 0; round < REFINEMENTS; round++) {
+    const closest = (run: Run) => best(prints, (print) => cosine(print.direction, run.print.direction))?.item;
+    speakers = groupBy(runs, closest).map((group) => runOf(group.flatMap((run) => run.pieces)));
+    prints = speakers.map((speaker) => speaker.print);
+  }
+  return speakers.sort((a, b) => b.print.speechMs - a.print.speechMs);
+}

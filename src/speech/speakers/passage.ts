@@ -1,0 +1,83 @@
+import type { HeardVoice } from "../transcription.ts";
+import type { SpeakerModels } from "./models.ts";
+import { findPieces, joinRuns, type Piece, type Run, runOf } from "./pieces.ts";
+import { best, type Clip, endOf, excerpt, type Span } from "./span.ts";
+import { tuning } from "./tuning.ts";
+import { NO_VOICEPRINT, type Voiceprint } from "./voiceprint.ts";
+import { LOOKAHEAD_MS, planWindows } from "./windows.ts";
+
+export interface Turn extends Span {
+  /** Who speaks. The tracker learns from this, so call it only for turns that are kept, in their order. */
+  voice(): HeardVoice | undefined;
+}
+
+const STEP_MS = 2000;
+
+/** Drops interjections that are too short to stand alone, so that a label never flips for one word. */
+function turnRuns(pieces: Piece[]): Run[] {
+  let runs = joinRuns(pieces.map((piece) => runOf([piece])));
+  for (;;) {
+    const shortest = best(runs, (run) => -run.print.speechMs)?.item;
+    if (!shortest || runs.length === 1 || shortest.print.speechMs >= tuning.shortestTurnMs) return runs;
+    runs = joinRuns(runs.filter((run) => run !== shortest));
+  }
+}
+
+/** Follows one passage of speech. Both methods take its audio from the start, in [-1, 1]. */
+export class PassageListener {
+  private pieces: Piece[] = [];
+  private settledMs: number;
+  private work?: Promise<void>;
+
+  constructor(
+    private readonly models: SpeakerModels,
+    private readonly startMs: number,
+    private readonly learn: (print: Voiceprint) => HeardVoice | undefined,
+  ) {
+    this.settledMs = startMs;
+  }
+
+  /** Works ahead while the passage grows, so that little is left for `turns`. Optional, and never rejects. */
+  async hear(samples: Float32Array): Promise<void> {
+    const clip = { startMs: this.startMs, samples };
+    if (this.work || endOf(clip) - LOOKAHEAD_MS - this.settledMs < STEP_MS) return;
+    // Whatever fails here is left for `turns`, which reports it.
+    this.work = this.settle({ ...clip, samples: samples.slice() }).catch(() => {});
+    await this.work;
+    this.work = undefined;
+  }
+
+  /** Divides the passage wherever the speaker changes. May be called again with more or less audio. */
+  async turns(samples: Float32Array): Promise<Turn[]> {
+    await this.work;
+    const clip = { startMs: this.startMs, samples };
+    const endMs = Math.round(endOf(clip));
+    const pieces = await this.piecesUntil(clip, endMs);
+    const runs = turnRuns(pieces.filter((piece) => piece.startMs + piece.endMs < 2 * endMs));
+
+    let startMs = this.startMs;
+    return (runs.length > 0 ? runs : [{ pieces: [], print: NO_VOICEPRINT }]).map((run, index) => {
+      const next = runs[index + 1]?.pieces[0];
+      const changeMs = next ? Math.round((run.pieces[run.pieces.length - 1].endMs + next.startMs) / 2) : endMs;
+      const span = { startMs, endMs: Math.max(startMs, Math.min(changeMs, endMs)) };
+      startMs = span.endMs;
+      let heard: HeardVoice | undefined;
+      return { ...span, voice: () => (heard ??= this.learn(run.print)) };
+    });
+  }
+
+  private async settle(clip: Clip): Promise<void> {
+    const untilMs = endOf(clip) - LOOKAHEAD_MS;
+    this.pieces = await this.piecesUntil(clip, untilMs);
+    this.settledMs = untilMs;
+  }
+
+  private async piecesUntil(clip: Clip, untilMs: number): Promise<Piece[]> {
+    const pieces = [...this.pieces];
+    const whole = { startMs: clip.startMs, endMs: endOf(clip) };
+    for (const { startMs, endMs, within } of planWindows([{ startMs: this.settledMs, endMs: untilMs }], whole)) {
+      pieces.push(...(await findPieces(this.models, { ...excerpt(clip, startMs, endMs), within }, pieces)));
+    }
+    return pieces;
+  }
+}

@@ -1,0 +1,99 @@
+import { SAMPLES_PER_MS } from "../../contract/audio.ts";
+import { joinSamples } from "../samples.ts";
+import type { SpeakerModels } from "./models.ts";
+import { best, type Clip, excerpt, type Span, sharedMs } from "./span.ts";
+import { tuning } from "./tuning.ts";
+import { combine, NO_VOICEPRINT, sameVoiceOdds, type Voiceprint } from "./voiceprint.ts";
+import type { Window } from "./windows.ts";
+
+/** A few seconds of one person's speech. Pieces of different people may overlap. */
+export interface Piece extends Span {
+  /** Shared by nearby pieces that the turn model takes for one person. */
+  thread: symbol;
+  print: Voiceprint;
+}
+
+/** Consecutive pieces of one person. */
+export interface Run {
+  pieces: Piece[];
+  print: Voiceprint;
+}
+
+const LONGEST_PIECE_MS = 3000;
+const SHORTEST_PRINT_MS = 250;
+
+const totalShared = (spans: Span[], span: Span) => spans.reduce((sum, other) => sum + sharedMs(other, span), 0);
+
+/** The turn model numbers people afresh in each window; the part that two windows share links them. */
+function threadsOf(people: Span[][], earlier: Piece[]): symbol[] {
+  const links = people.flatMap((spans, person) =>
+    earlier.map((piece) => ({ person, piece, ms: totalShared(spans, piece) })),
+  );
+  const threads = new Map<number, symbol>();
+  const weight = ({ person, piece }: (typeof links)[number]) =>
+    links.reduce((sum, link) => sum + (link.person === person && link.piece.thread === piece.thread ? link.ms : 0), 0);
+  const covering = links.filter(({ piece, ms }) => ms > (piece.endMs - piece.startMs) / 2);
+  for (const { person, piece } of covering.sort((a, b) => weight(b) - weight(a))) {
+    if (!threads.has(person) && ![...threads.values()].includes(piece.thread)) threads.set(person, piece.thread);
+  }
+  return people.map((_, person) => threads.get(person) ?? Symbol());
+}
+
+function divide(span: Span, within: Span): Span[] {
+  const [startMs, lengthMs] = [Math.max(span.startMs, within.startMs), sharedMs(span, within)];
+  const count = Math.ceil(lengthMs / LONGEST_PIECE_MS);
+  return Array.from({ length: count }, (_, part) => ({
+    startMs: startMs + (lengthMs * part) / count,
+    endMs: startMs + (lengthMs * (part + 1)) / count,
+  }));
+}
+
+/** The audio of `span` in which none of `others` speaks. */
+function heardAlone(window: Clip, span: Span, others: Span[]): Float32Array {
+  const parts: Float32Array[] = [];
+  let fromMs = span.startMs;
+  for (const other of others.filter((it) => sharedMs(it, span) > 0).sort((a, b) => a.startMs - b.startMs)) {
+    parts.push(excerpt(window, fromMs, other.startMs).samples);
+    fromMs = Math.max(fromMs, other.endMs);
+  }
+  return joinSamples([...parts, excerpt(window, fromMs, span.endMs).samples]);
+}
+
+/** The pieces of a window, in order. They continue the threads of `earlier` pieces that lie in its context. */
+export async function findPieces(models: SpeakerModels, window: Window, earlier: Piece[]): Promise<Piece[]> {
+  const people = await models.whoSpeaksWhen(window);
+  const threads = threadsOf(
+    people,
+    earlier.filter((piece) => piece.endMs > window.startMs),
+  );
+  const pieces: Piece[] = [];
+  for (const [person, spans] of people.entries()) {
+    const others = people.filter((other) => other !== spans).flat();
+    for (const span of spans.flatMap((whole) => window.within.flatMap((part) => divide(whole, part)))) {
+      const samples = heardAlone(window, span, others);
+      const speechMs = samples.length / SAMPLES_PER_MS;
+      const print = speechMs < SHORTEST_PRINT_MS ? NO_VOICEPRINT : { direction: await models.embed(samples), speechMs };
+      pieces.push({ ...span, thread: threads[person], print });
+    }
+  }
+  return pieces.sort((a, b) => a.startMs + a.endMs - b.startMs - b.endMs);
+}
+
+export function runOf(pieces: Piece[]): Run {
+  return { pieces, print: combine(pieces.map((piece) => piece.print)) };
+}
+
+/** Joins neighbours, the likeliest first, while the voiceprints and the turn model say that one person goes on. */
+export function joinRuns(separate: Run[]): Run[] {
+  const runs = [...separate];
+  const oddsAfter = (index: number) => {
+    const [left, right] = [runs[index], runs[index + 1]];
+    if (!right) return -Infinity;
+    const sameThread = left.pieces[left.pieces.length - 1].thread === right.pieces[0].thread;
+    return sameVoiceOdds(left.print, right.print) + (sameThread ? tuning.sameThreadOdds : tuning.otherThreadOdds);
+  };
+  for (let join = best(runs.keys(), oddsAfter); join && join.score > 0; join = best(runs.keys(), oddsAfter)) {
+    runs.splice(join.item, 2, runOf([...runs[join.item].pieces, ...runs[join.item + 1].pieces]));
+  }
+  return runs;
+}

@@ -1,0 +1,54 @@
+import type { Source } from "../../contract/audio.ts";
+import type { HeardVoice, KnownVoice, TranscriptionJob } from "../transcription.ts";
+import type { SpeakerModels } from "./models.ts";
+import { PassageListener } from "./passage.ts";
+import { best } from "./span.ts";
+import { tuning } from "./tuning.ts";
+import { combine, recognise, sameVoiceOdds, type Voiceprint } from "./voiceprint.ts";
+
+interface Voice {
+  id: number;
+  source: Source;
+  print: Voiceprint;
+}
+
+/** Tells voices apart while one job is transcribed. What it learns ends with the job. */
+export class SpeakerTracker {
+  private readonly voices: Voice[] = [];
+  private readonly lastVoice = new Map<Source, Voice>();
+  private readonly known: KnownVoice[];
+
+  constructor(
+    private readonly models: SpeakerModels,
+    private readonly options: TranscriptionJob["speakers"],
+  ) {
+    this.known = options.known.filter((voice) => voice.modelHash === models.hash);
+  }
+
+  /** Call when speech starts at `startMs`. */
+  passage(source: Source, startMs: number): PassageListener {
+    return new PassageListener(this.models, startMs, (print) => this.learn(source, print));
+  }
+
+  private learn(source: Source, print: Voiceprint): HeardVoice | undefined {
+    const voice = print.speechMs > 0 ? this.voiceOf(source, print) : this.lastVoice.get(source);
+    if (!voice) return undefined;
+    voice.print = combine([voice.print, print]);
+    this.lastVoice.set(source, voice);
+    return { id: voice.id, personKey: recognise(voice.print, this.known) };
+  }
+
+  private voiceOf(source: Source, print: Voiceprint): Voice {
+    // Those in the room and those on the call are different people.
+    const candidates = this.voices.filter((voice) => voice.source === source);
+    const closest = best(candidates, (voice) => sameVoiceOdds(voice.print, print));
+    const isFull = candidates.length >= (this.options.count ?? MOST_VOICES);
+    if (closest && (isFull || closest.score > tuning.newVoiceOdds || print.speechMs < tuning.newVoiceMs)) {
+      return closest.item;
+    }
+    const voice = { id: this.options.firstVoiceId + this.voices.length, source, print: combine([]) };
+    this.voices.push(voice);
+    return voice;
+  }
+}
+const MOST_VOICES = 50;

@@ -1,0 +1,63 @@
+import type { KnownVoice } from "../transcription.ts";
+import { best } from "./span.ts";
+import { tuning } from "./tuning.ts";
+
+/** What some speech sounds like, and how much speech that rests on. */
+export interface Voiceprint {
+  /** Of unit length, or empty when no speech was clear enough. */
+  direction: Float32Array;
+  speechMs: number;
+}
+
+export const NO_VOICEPRINT: Voiceprint = { direction: new Float32Array(0), speechMs: 0 };
+
+export function cosine(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+export function unitLength(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(cosine(vector, vector)) || 1;
+  return vector.map((value) => value / length);
+}
+
+export function combine(prints: Voiceprint[]): Voiceprint {
+  const heard = prints.filter((print) => print.speechMs > 0);
+  if (heard.length < 2) return heard[0] ?? NO_VOICEPRINT;
+  const sum = new Float32Array(heard[0].direction.length);
+  for (const { direction, speechMs } of heard) {
+    for (let i = 0; i < sum.length; i++) sum[i] += direction[i] * speechMs;
+  }
+  return { direction: unitLength(sum), speechMs: heard.reduce((total, print) => total + print.speechMs, 0) };
+}
+
+/** The cosine to expect between this much speech and endless speech of the same voice. */
+function reliability(speechMs: number): number {
+  return Math.sqrt(speechMs / (speechMs + tuning.halfReliableMs));
+}
+
+/**
+ * The log odds that two voiceprints are of one person. Cosines of one voice and of two are taken as
+ * normal, and both shrink as speech gets shorter: a short "yes" is weak evidence either way.
+ */
+export function sameVoiceOdds(a: Voiceprint, b: Voiceprint): number {
+  if (a.speechMs === 0 || b.speechMs === 0) return 0;
+  const scale = reliability(a.speechMs) * reliability(b.speechMs);
+  const [same, other] = [tuning.sameCosine * scale, tuning.otherCosine * scale];
+  return ((same - other) / tuning.cosineSpread ** 2) * (cosine(a.direction, b.direction) - (same + other) / 2);
+}
+
+/** The person whose voice this surely is. A wrong name is worse than none, so any doubt gives no answer. */
+export function recognise(print: Voiceprint, known: KnownVoice[]): number | undefined {
+  if (print.speechMs < tuning.nameAfterMs) return undefined;
+  const likeness = (voice: KnownVoice) => cosine(print.direction, voice.voiceprint);
+  const first = best(known, likeness);
+  if (!first || first.score < tuning.nameCosine) return undefined;
+  const { personKey } = first.item;
+  const rival = best(
+    known.filter((voice) => voice.personKey !== personKey),
+    likeness,
+  );
+  return rival && first.score - rival.score < tuning.nameMargin ? undefined : personKey;
+}
