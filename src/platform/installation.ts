@@ -12,3 +12,5 @@ export function installedPath(...parts: string[]): string {
 export function entryPath(name: string): string {
   return installedPath("dist", `${name}.js`);
 }
+
+export const version: string = createRequire(import.meta.url)("parrotscribe/package.json").version;
