@@ -1,0 +1,3 @@
+import type { Command } from "commander";
+
+export function modelCommands(_program: Command): void {}

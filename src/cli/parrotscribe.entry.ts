@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { ProductError } from "../contract/errors.ts";
+import { version } from "../platform/installation.ts";
+import { appCommands } from "./commands/app.ts";
+import { hostCommands } from "./commands/hosts.ts";
+import { keepingCommands } from "./commands/keeping.ts";
+import { modelCommands } from "./commands/models.ts";
+import { recordingCommands } from "./commands/recording.ts";
+import { searchCommands } from "./commands/search.ts";
+import { speakerCommands } from "./commands/speakers.ts";
+import { remark } from "./output.ts";
+
+const program = new Command("parrotscribe")
+  .description(
+    "A private meeting recorder that AI agents can listen to.\nWith no command, it starts the app and opens its page.",
+  )
+  .version(version)
+  .enablePositionalOptions()
+  .showHelpAfterError("(add --help for usage)");
+
+const groups: Record<string, ((program: Command) => void)[]> = {
+  "The app:": [appCommands],
+  "Recording:": [recordingCommands, modelCommands],
+  "The library:": [searchCommands, speakerCommands, keepingCommands],
+  "AI apps:": [hostCommands],
+};
+for (const [heading, additions] of Object.entries(groups)) {
+  program.commandsGroup(heading);
+  for (const add of additions) add(program);
+}
+
+// A reader such as `head` may leave early, which is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof ProductError)) throw error;
+  remark(error.message);
+  process.exitCode = 1;
+}
