@@ -1,7 +1,6 @@
 import type { OwnerClient } from "../client/owner-client.ts";
 import { findHome } from "../platform/home.ts";
 import { type AppInfo, ensureApp } from "./app-process.ts";
-import { remark } from "./output.ts";
 import { askSecret, isInteractive } from "./prompts.ts";
 import { socketClient } from "./socket-client.ts";
 
@@ -21,9 +20,6 @@ export async function openLibrary(client: OwnerClient, app: AppInfo): Promise<vo
   if (app.library === "setup_required") {
     if (passphrase === undefined) return;
     await client.call("set_up_library", { passphrase, unattended: true });
-    remark(
-      "The library is encrypted with PARROTSCRIBE_PASSPHRASE. Run `parrotscribe recovery-code`, and keep the code somewhere safe.",
-    );
     return;
   }
   if (app.hasPassphrase && isInteractive()) passphrase ??= await askSecret("The library's passphrase");
@@ -34,5 +30,12 @@ export async function openLibrary(client: OwnerClient, app: AppInfo): Promise<vo
 export async function connect(): Promise<OwnerClient> {
   const { client, app } = await connectToApp();
   await openLibrary(client, app);
+  return client;
+}
+
+/** The running app, for a command that also works while the library is locked. It never prompts. */
+export async function connectIfPossible(): Promise<OwnerClient> {
+  const { client, app } = await connectToApp();
+  if (passphraseFromEnvironment() !== undefined) await openLibrary(client, app);
   return client;
 }

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import type { Command, CommandOptions } from "commander";
 
 /** Keeps a title or a spoken line from sending control codes to the terminal. */
 export function printable(text: string): string {
@@ -19,8 +19,13 @@ export interface Reporting {
 }
 
 /** Adds a command that reports, and so takes `--json`. */
-export function reportingCommand(parent: Command, usage: string, description: string): Command {
-  return parent.command(usage).description(description).option("--json", "print the result as JSON");
+export function reportingCommand(
+  parent: Command,
+  usage: string,
+  description: string,
+  options?: CommandOptions,
+): Command {
+  return parent.command(usage, options).description(description).option("--json", "print the result as JSON");
 }
 
 export function report<Result>(options: Reporting, result: Result, describe: (result: Result) => string): void {

@@ -3,11 +3,17 @@ import { Command } from "commander";
 import { ProductError } from "../contract/errors.ts";
 import { version } from "../platform/installation.ts";
 import { appCommands } from "./commands/app.ts";
+import { autostartCommands } from "./commands/autostart.ts";
+import { clientCommands } from "./commands/clients.ts";
+import { configCommands } from "./commands/config.ts";
 import { hostCommands } from "./commands/hosts.ts";
 import { keepingCommands } from "./commands/keeping.ts";
+import { keyCommands } from "./commands/keys.ts";
 import { modelCommands } from "./commands/models.ts";
+import { oversightCommands } from "./commands/oversight.ts";
 import { recordingCommands } from "./commands/recording.ts";
 import { searchCommands } from "./commands/search.ts";
+import { sessionCommands } from "./commands/sessions.ts";
 import { speakerCommands } from "./commands/speakers.ts";
 import { remark } from "./output.ts";
 
@@ -20,10 +26,10 @@ const program = new Command("parrotscribe")
   .showHelpAfterError("(add --help for usage)");
 
 const groups: Record<string, ((program: Command) => void)[]> = {
-  "The app:": [appCommands],
+  "The app:": [appCommands, keyCommands, configCommands, autostartCommands],
   "Recording:": [recordingCommands, modelCommands],
-  "The library:": [searchCommands, speakerCommands, keepingCommands],
-  "AI apps:": [hostCommands],
+  "The library:": [sessionCommands, searchCommands, speakerCommands, keepingCommands],
+  "AI apps:": [hostCommands, clientCommands, oversightCommands],
 };
 for (const [heading, additions] of Object.entries(groups)) {
   program.commandsGroup(heading);
@@ -34,7 +40,7 @@ for (const [heading, additions] of Object.entries(groups)) {
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, "open"]);
 } catch (error) {
   if (!(error instanceof ProductError)) throw error;
   remark(error.message);
