@@ -4,17 +4,13 @@ import { ProductError } from "../../contract/errors.ts";
 import { findHome } from "../../platform/home.ts";
 import { entryPath } from "../../platform/installation.ts";
 import { quitApp, runningApp } from "../app-process.ts";
+import { hasDesktop, openInBrowser } from "../browser.ts";
 import { connectToApp, openLibrary } from "../connect.ts";
 import { walkThroughSetUp } from "../first-run.ts";
 import { print, remark } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { isInteractive } from "../prompts.ts";
 import { socketClient } from "../socket-client.ts";
-
-function hasDesktop(): boolean {
-  const { DISPLAY, WAYLAND_DISPLAY, SSH_CONNECTION } = process.env;
-  return !SSH_CONNECTION && (process.platform !== "linux" || Boolean(DISPLAY || WAYLAND_DISPLAY));
-}
 
 /** The page can finish any step that fails here, so a failure is reported and the link still follows. */
 function carryOn(error: unknown): void {
@@ -36,7 +32,7 @@ async function open(options: { browser: boolean }): Promise<void> {
   remark(`parrotscribe is running${isReady ? ", ready to record" : ""}. This link opens its page, once:`);
   const { url } = await client.call("new_page_link", {});
   print(url);
-  if (options.browser && isInteractive() && hasDesktop()) await (await import("open")).default(url);
+  if (options.browser && isInteractive() && hasDesktop()) await openInBrowser(url);
 }
 
 export function appCommands(program: Command): void {

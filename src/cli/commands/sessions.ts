@@ -5,7 +5,7 @@ import type { SegmentSelection } from "../../contract/operations/sessions.ts";
 import type { OutputOf } from "../../contract/operations.ts";
 import { listArgument, numberArgument } from "../arguments.ts";
 import { connect } from "../connect.ts";
-import { print, type Reporting, remark, report, reportingCommand, shortTime } from "../output.ts";
+import { print, type Reporting, remark, report, reportingCommand } from "../output.ts";
 import { confirmOrStop } from "../prompts.ts";
 import { type ListingOptions, remarkOnPage, sessionTable, withListingOptions } from "../session-listing.ts";
 
