@@ -45,7 +45,7 @@ export class TestApp {
   constructor(env: Environment = {}) {
     const folder = (name: string) => mkdirSync(join(this.scratch, name), { recursive: true });
     const inherited = Object.entries(process.env).filter(([name]) =>
-      /^(PATH|HF_|NODE_EXTRA_CA|SSL_CERT|PARROTSCRIBE_)/.test(name),
+      /^(PATH|HF_|NODE_EXTRA_CA|SSL_CERT|PARROTSCRIBE_VOICEPRINT)/.test(name),
     );
     this.env = {
       ...Object.fromEntries(inherited),
