@@ -1,4 +1,39 @@
 import type { speakerOperations } from "../contract/operations/speakers.ts";
+import { listPeople, listSessionSpeakers } from "../library/speakers/listing.ts";
+import { isPassPending } from "../library/speakers/tasks.ts";
+import { withinBudget } from "./budget.ts";
 import type { Handlers } from "./context.ts";
 
-export const speakerHandlers: Partial<Handlers<typeof speakerOperations>> = {};
+export const speakerHandlers: Handlers<typeof speakerOperations> = {
+  list_speakers: (context, { sessionId, limit = Infinity, offset }) => {
+    const { library, viewer } = context;
+    const session = sessionId === undefined ? undefined : context.session(sessionId);
+    const all = session ? listSessionSpeakers(library.store, viewer, session) : listPeople(library.store, viewer);
+    const isRelabelling =
+      session && !library.speakers.parts.speech.speakerModels?.note && isPassPending(library.store, session);
+    return withinBudget(context, all.slice(offset, offset + limit), (speakers) => ({
+      sessionId,
+      isRelabelling,
+      totalCount: all.length,
+      hasMore: offset + speakers.length < all.length,
+      speakers,
+    }));
+  },
+  name_speaker: async ({ library, session }, { sessionId, speaker, name }) => ({
+    sessionId,
+    ...(await library.speakers.name(session(sessionId), speaker, name)),
+  }),
+  forget_speaker: ({ library, viewer }, { name }) => ({ sessionCount: library.speakers.forget(viewer, name) }),
+  rename_person: ({ library }, { name, newName }) => {
+    library.speakers.rename(name, newName);
+    return {};
+  },
+  merge_speakers: ({ library, session }, { sessionId, speaker, into }) => {
+    library.speakers.merge(session(sessionId), speaker, into);
+    return {};
+  },
+  reassign_segment: ({ library, session }, { sessionId, segment, speaker }) => {
+    library.speakers.reassign(session(sessionId), segment, speaker);
+    return {};
+  },
+};

@@ -2,23 +2,35 @@ import { z } from "zod";
 import { count, name, nothing, segmentNumber, sessionId } from "../fields.ts";
 import { operation } from "../operation.ts";
 
+const speakerRow = z.object({ name: z.string(), sessionCount: count, talkSeconds: count, hasVoiceprint: z.boolean() });
+export type SpeakerRow = z.infer<typeof speakerRow>;
+
 export const speakerOperations = {
   list_speakers: operation({
     class: "read",
-    tool: { title: "List speakers", description: "Lists the named people, or every speaker of one session." },
-    input: z.strictObject({ sessionId: sessionId.optional() }),
+    tool: {
+      title: "List speakers",
+      description: "Lists the named people, or with sessionId every speaker of that session, by talk time.",
+    },
+    input: z.strictObject({
+      sessionId: sessionId.optional(),
+      limit: z.int().min(1).optional().describe("Default all"),
+      offset: count.default(0),
+    }),
     output: z.object({
-      speakers: z.array(
-        z.object({ name: z.string(), sessionCount: count, talkSeconds: count, hasVoiceprint: z.boolean() }),
-      ),
+      sessionId: z.string().optional(),
+      isRelabelling: z.boolean().optional(),
+      totalCount: count,
+      hasMore: z.boolean(),
+      speakers: z.array(speakerRow),
     }),
   }),
-  /** Naming two speakers of a session alike merges them. */
   name_speaker: operation({
     class: "mutate",
     tool: {
       title: "Name a speaker",
-      description: "Gives a session's speaker a name, and remembers the voice for later meetings.",
+      description:
+        "Names a session's speaker and remembers the voice for later meetings, so use it only when sure. Giving two speakers one name merges them.",
     },
     input: z.strictObject({ sessionId, speaker: name.describe('The current label, such as "Speaker 2"'), name }),
     output: z.object({ sessionId: z.string(), name: z.string(), hasVoiceprint: z.boolean() }),
@@ -27,7 +39,7 @@ export const speakerOperations = {
     class: "destroy",
     tool: {
       title: "Forget a speaker",
-      description: "Destroys a person's voiceprint and removes their name from labels.",
+      description: "Destroys a person's voiceprints and removes their name from labels, in the sessions that you see.",
     },
     input: z.strictObject({ name }),
     output: z.object({ sessionCount: count }),

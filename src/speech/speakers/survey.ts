@@ -33,18 +33,20 @@ export class VoiceSurvey {
   }
 }
 
-/** For each of `segments`, which are in order, the voice that says most of it. */
-export function voicesOfSegments(segments: Span[], voices: FoundVoice[]): (FoundVoice | undefined)[] {
+/** For each of `segments`, which are in order, the index of the voice that says most of it, or else of the last. */
+export function voiceOfEach(segments: Span[], voices: FoundVoice[]): number[] {
   const turns = voices
-    .flatMap((voice) => voice.turns.map((turn) => ({ ...turn, voice })))
+    .flatMap((found, voice) => found.turns.map((turn) => ({ ...turn, voice })))
     .sort((a, b) => a.startMs - b.startMs);
   let first = 0;
+  let voice = turns[0]?.voice ?? 0;
   return segments.map((segment) => {
     while (first < turns.length && turns[first].endMs <= segment.startMs) first++;
-    const talkMs = new Map<FoundVoice, number>();
+    const talkMs = new Map<number, number>();
     for (let at = first; at < turns.length && turns[at].startMs < segment.endMs; at++) {
       talkMs.set(turns[at].voice, (talkMs.get(turns[at].voice) ?? 0) + sharedMs(turns[at], segment));
     }
-    return best(talkMs, ([, ms]) => ms)?.item[0];
+    voice = best(talkMs, ([, ms]) => ms)?.item[0] ?? voice;
+    return voice;
   });
 }

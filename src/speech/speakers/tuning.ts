@@ -13,6 +13,8 @@ export const tuning = {
   minorVoiceMs: 5000,
   minorVoiceOdds: -3,
   shortestVoiceMs: 800,
+  enrolAfterMs: 3000,
+  enrolShare: 0.7,
   nameAfterMs: 2500,
   nameCosine: 0.62,
   nameMargin: 0.08,

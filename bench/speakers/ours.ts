@@ -1,0 +1,57 @@
+import { SAMPLES_PER_MS } from "../../src/contract/audio.ts";
+import { toFloat } from "../../src/speech/samples.ts";
+import type { SpeakerModels } from "../../src/speech/speakers/models.ts";
+import type { Span } from "../../src/speech/speakers/span.ts";
+import { VoiceSurvey, voiceOfEach } from "../../src/speech/speakers/survey.ts";
+import { SpeakerTracker } from "../../src/speech/speakers/tracker.ts";
+import { readWindows } from "../../src/speech/speakers/windows.ts";
+import type { KnownVoice } from "../../src/speech/transcription.ts";
+import type { Labelled } from "./scores.ts";
+
+const HEARD_EVERY_MS = 100;
+
+export function trackOf(samples: Int16Array) {
+  return {
+    async *read(fromMs: number) {
+      for (let at = fromMs * SAMPLES_PER_MS; at < samples.length; at += 16_000) yield samples.subarray(at, at + 16_000);
+    },
+  };
+}
+
+/** Labels the passages in order, hearing each grow as a recording does. */
+export async function labelLive(
+  models: SpeakerModels,
+  samples: Int16Array,
+  passages: Span[],
+  known: KnownVoice[] = [],
+) {
+  const tracker = new SpeakerTracker(models, { known, firstVoiceId: 1 });
+  const segments: (Labelled & { personKey?: number })[] = [];
+  for (const { startMs, endMs } of passages) {
+    const audio = toFloat(samples.subarray(startMs * SAMPLES_PER_MS, endMs * SAMPLES_PER_MS));
+    const passage = tracker.passage("M", startMs);
+    for (let heardMs = 0; heardMs < endMs - startMs; heardMs += HEARD_EVERY_MS) {
+      await passage.hear(audio.subarray(0, heardMs * SAMPLES_PER_MS));
+    }
+    for (const turn of await passage.turns(audio)) {
+      const voice = turn.voice();
+      segments.push({ startMs: turn.startMs, endMs: turn.endMs, speaker: `${voice?.id}`, personKey: voice?.personKey });
+    }
+  }
+  return segments;
+}
+
+/** The pass after the stop: the turns that it hears, and the segments with their new labels. */
+export async function labelAfter(models: SpeakerModels, samples: Int16Array, segments: Span[]) {
+  const survey = new VoiceSurvey(models);
+  for await (const window of readWindows(trackOf(samples), segments, new AbortController().signal)) {
+    await survey.hear(window);
+  }
+  const voices = survey.voices();
+  const chosen = voiceOfEach(segments, voices);
+  return {
+    voices,
+    turns: voices.flatMap((voice, at) => voice.turns.map((turn) => ({ ...turn, speaker: `${at}` }))),
+    segments: segments.map((segment, at) => ({ ...segment, speaker: `${chosen[at]}` })),
+  };
+}
