@@ -6,6 +6,7 @@ export const limits = {
   commentChars: 20_000,
   commentsPerSession: 1000,
   segmentChars: 10_000,
+  sessionHours: 24,
   queryChars: 1000,
   vocabularyTerms: 1000,
   sessionsPerPage: 200,

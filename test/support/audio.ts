@@ -1,3 +1,5 @@
+import { bytesOf } from "../../src/audio/pcm.ts";
+import { wavHeader } from "../../src/audio/wav-header.ts";
 import { SAMPLE_RATE_HZ } from "../../src/contract/audio.ts";
 import { type AudioStore, createTracks, finishTrack, type SessionName } from "../../src/store/audio/tracks.ts";
 import { TrackWriter } from "../../src/store/audio/writer.ts";
@@ -27,3 +29,5 @@ export async function seedAudio(store: AudioStore, session: SessionName, audio: 
     await writer.close();
   }
 }
+
+export const wavOf = (samples: Int16Array): Buffer => Buffer.concat([wavHeader(samples.length), bytesOf(samples)]);
