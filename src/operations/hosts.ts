@@ -1,9 +1,37 @@
+import { levels } from "../access/levels.ts";
 import type { hostOperations } from "../contract/operations/hosts.ts";
+import type { InputOf, OutputOf } from "../contract/operations.ts";
+import { shimLaunch } from "../hosts/launch.ts";
+import { findSession } from "../library/sessions.ts";
 import type { Handlers } from "./context.ts";
 
-export const hostHandlers: Partial<Handlers<typeof hostOperations>> = {};
-
 export interface McpControl {
+  readonly status: OutputOf<"get_mcp">;
   start(): Promise<void>;
+  set(change: InputOf<"set_mcp">): Promise<void>;
   close(): Promise<void>;
 }
+
+export const hostHandlers: Partial<Handlers<typeof hostOperations>> = {
+  get_mcp: ({ app }) => app.mcp.status,
+  set_mcp: async ({ app }, change) => {
+    await app.mcp.set(change);
+    return app.mcp.status;
+  },
+  get_client_view: ({ app, library: { store } }, { clientId, sessionIds }) => {
+    const client = app.access.clients.find(clientId);
+    if (!client || levels[client.level].read !== "allow") return { mayRead: false, sessions: [] };
+    const visible = sessionIds.flatMap((id) => findSession(store, client.scope, id) ?? []);
+    const latestKey = store.sql<number>("SELECT max(key) FROM sessions WHERE kind = 'recording'").pluck().get();
+    const sessions = visible.map(({ key, id, title, epoch, segmentCount, state }) => ({
+      sessionId: id,
+      title,
+      liveMark: key === latestKey ? `${epoch} ${segmentCount} ${state}` : undefined,
+    }));
+    return { mayRead: true, sessions };
+  },
+  get_client_config: ({ app }, { token }) => ({
+    mcpServers: { parrotscribe: shimLaunch(app.home, { token }) },
+    ...app.mcp.status,
+  }),
+};

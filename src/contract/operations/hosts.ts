@@ -5,6 +5,15 @@ import { operation } from "../operation.ts";
 
 const host = z.enum(["claude-desktop", "chatgpt", "cursor", "claude-code", "codex", "vscode", "gemini"]);
 const listeners = z.object({ enabled: z.boolean(), httpUrl: z.string().optional(), problem: z.string().optional() });
+const launch = z.object({
+  command: z.string(),
+  args: z.array(z.string()),
+  env: z.record(z.string(), z.string()).optional(),
+});
+
+export type HostId = z.infer<typeof host>;
+export type Launch = z.infer<typeof launch>;
+export const hostIds = host.options;
 
 export const hostOperations = {
   get_mcp: operation({ class: "read", input: nothing, output: listeners }),
@@ -13,6 +22,22 @@ export const hostOperations = {
     class: "mutate",
     input: z.strictObject({ enabled: z.boolean(), httpPort: z.int().min(0).max(65_535).optional() }),
     output: listeners,
+  }),
+  /** Which of these sessions a client may see. It decides who is told of a change. */
+  get_client_view: operation({
+    class: "read",
+    input: z.strictObject({ clientId: z.string(), sessionIds: z.array(z.string()) }),
+    output: z.object({
+      mayRead: z.boolean(),
+      /** Only the latest recording has a `liveMark`, which changes whenever its live transcript does. */
+      sessions: z.array(z.object({ sessionId: z.string(), title: z.string(), liveMark: z.string().optional() })),
+    }),
+  }),
+  /** How any other host starts the shim with this token, and the HTTP address when that is on. */
+  get_client_config: operation({
+    class: "read",
+    input: z.strictObject({ token: z.string() }),
+    output: z.object({ mcpServers: z.object({ parrotscribe: launch }), ...listeners.shape }),
   }),
   list_hosts: operation({
     class: "read",
