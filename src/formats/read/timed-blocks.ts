@@ -1,0 +1,108 @@
+import { refuse } from "../transcript.ts";
+import { looksLikeName } from "./names.ts";
+import { TIME, timeMs } from "./times.ts";
+
+/** A caption as the file has it, markup included. */
+export interface Block {
+  startMs: number;
+  endMs: number;
+  id?: string;
+  speaker?: string;
+  lines: string[];
+}
+
+export interface Blocks {
+  blocks: Block[];
+  preamble: string[];
+}
+
+const ARROW = "(?:-{1,3} ?>|[–—]-?>|→)";
+const TIMING = new RegExp(
+  `^ *(\\[?)(${TIME})(?: *${ARROW} *|,(?=\\d+:)| [-–] (?=${TIME}\\]?$))(${TIME})(?:\\]| |$)(.*)`,
+);
+const BROKEN_TIMING = /^ *\S{0,12}\d:\d\S{0,12} *-->/;
+const CUE_SETTINGS = /^(\s*(align|line|position|size|vertical|region|[XY][12]):\S*)*\s*$/;
+const ID = /^(\d+|[\da-f-]{32,40}(\/?[\d-]+)?)$/i;
+
+interface Draft {
+  start: string;
+  end: string;
+  id?: string;
+  lines: string[];
+}
+
+/** Takes the next cue's number or id off the end of the lines before its timing. */
+function takeId(before: string[], isNumbered: boolean, isWebVtt: boolean): string | undefined {
+  const index = before.findLastIndex((line) => line !== "");
+  const line = before[index]?.trim() ?? "";
+  const standsAlone = index > 0 && index === before.length - 1 && before[index - 1] === "";
+  if (!(isNumbered && ID.test(line)) && !(isWebVtt && standsAlone)) return undefined;
+  before.length = index;
+  return line;
+}
+
+function withoutWebVttNotes(lines: string[]): string[] {
+  let isNote = false;
+  return lines.filter((line, index) => {
+    if (line === "") isNote = false;
+    else if (lines[index - 1] === "" && /^(NOTE|STYLE|REGION)( |$)/.test(line)) isNote = true;
+    return !isNote && line !== "";
+  });
+}
+
+/** Teams puts the name on a line of its own. Its first words may have lost their times to text pasted above. */
+function takeNameLines({ blocks, preamble }: Blocks): void {
+  for (const block of blocks) if (block.lines.length > 1) block.speaker = block.lines.shift()?.trim();
+  const speaker = preamble.at(-2)?.trim();
+  if (!blocks.some((block) => block.speaker === speaker && speaker)) return;
+  const lines = preamble.splice(-2).slice(1);
+  blocks.unshift({
+    startMs: Math.max(0, blocks[0].startMs - lines[0].length * 65),
+    endMs: blocks[0].startMs,
+    speaker,
+    lines,
+  });
+}
+
+/** Reads any file of `start --> end` lines with text under them, as loosely as people and programs write those. */
+export function readTimedBlocks(lines: string[], isWebVtt: boolean): Blocks {
+  const drafts: Draft[] = [];
+  const head: string[] = [];
+  let current = head;
+  for (const [index, line] of lines.entries()) {
+    const timing = TIMING.exec(line);
+    if (!timing) {
+      if (BROKEN_TIMING.test(line)) {
+        refuse(
+          `Line ${index + 1} has times that cannot be read: "${line.slice(0, 60)}". Write them as 00:01:02,500 --> 00:01:04,000.`,
+        );
+      }
+      current.push(line);
+      continue;
+    }
+    const id = takeId(current, isWebVtt || drafts.length === 0 || drafts[0].id !== undefined, isWebVtt);
+    current = CUE_SETTINGS.test(timing[4].slice(0, 300)) ? [] : [timing[4]];
+    drafts.push({ start: timing[2], end: timing[3], id, lines: current });
+  }
+
+  for (const draft of drafts) draft.lines = isWebVtt ? withoutWebVttNotes(draft.lines) : draft.lines.filter(Boolean);
+  const isUnpadded = drafts.some(({ start, end }) => /:\d(\D|$)/.test(`${start} ${end}`));
+  const named = drafts.filter(({ lines }) => lines.length > 1 && looksLikeName(lines[0].trim())).length;
+  const hasNameLines =
+    !isWebVtt &&
+    drafts[0]?.id === undefined &&
+    named > drafts.length * (isUnpadded ? 0.3 : 0.8) &&
+    lines.some((line) => line.includes("-->"));
+  const fraction = isUnpadded || hasNameLines ? "milliseconds" : "decimal";
+  const result = {
+    blocks: drafts.map(({ start, end, id, lines }) => ({
+      startMs: timeMs(start, fraction),
+      endMs: timeMs(end, fraction),
+      id,
+      lines,
+    })),
+    preamble: isWebVtt ? [] : head.filter(Boolean),
+  };
+  if (hasNameLines) takeNameLines(result);
+  return result;
+}
