@@ -4,6 +4,25 @@ import { limits } from "../limits.ts";
 import { operation } from "../operation.ts";
 
 const query = z.string().max(limits.queryChars);
+/** Present when the query as written had a word that is nowhere, and this one was searched instead. */
+const correctedQuery = z.string().optional();
+
+export const sortOrders = ["relevance", "newest", "oldest"] as const;
+export type SortOrder = (typeof sortOrders)[number];
+
+const excerpt = z.object({
+  /** Where the excerpt comes from. */
+  matchedIn: z.enum(["transcript", "title", "comment", "speaker", "tag", "id"]),
+  segment: segmentNumber.optional(),
+  excerpt: z.string(),
+  /** Where the matches stand in `excerpt`, in UTF-16 units. Only the owner's results carry them. */
+  highlights: z.array(z.object({ start: count, end: count })).optional(),
+});
+export type Excerpt = z.infer<typeof excerpt>;
+export type MatchPlace = Excerpt["matchedIn"];
+
+const sessionHit = sessionRow.extend(excerpt.shape);
+export type SessionHit = z.infer<typeof sessionHit>;
 
 export const searchOperations = {
   search_sessions: operation({
@@ -17,20 +36,9 @@ export const searchOperations = {
       query,
       ...paging,
       ...sessionFilters,
-      sort: z.enum(["relevance", "newest", "oldest"]).default("relevance"),
+      sort: z.enum(sortOrders).default("relevance"),
     }),
-    output: z.object({
-      ...sessionPage,
-      correctedQuery: z.string().optional(),
-      sessions: z.array(
-        sessionRow.extend({
-          segment: segmentNumber.optional(),
-          excerpt: z.string(),
-          /** Where the matches stand in `excerpt`, in UTF-16 units. Only the owner's results carry them. */
-          highlights: z.array(z.object({ start: count, end: count })).optional(),
-        }),
-      ),
-    }),
+    output: z.object({ ...sessionPage, correctedQuery, sessions: z.array(sessionHit) }),
   }),
   search_passages: operation({
     class: "read",
@@ -42,6 +50,7 @@ export const searchOperations = {
     input: z.strictObject({ query, limit: z.int().min(1).max(50).default(5), sessionId: sessionId.optional() }),
     output: z.object({
       hasMore: z.boolean(),
+      correctedQuery,
       passages: z.array(
         z.object({
           sessionId: z.string(),
@@ -55,3 +64,9 @@ export const searchOperations = {
     }),
   }),
 };
+
+export type SessionQuery = z.output<typeof searchOperations.search_sessions.input>;
+export type SessionResults = z.output<typeof searchOperations.search_sessions.output>;
+export type PassageQuery = z.output<typeof searchOperations.search_passages.input>;
+export type PassageResults = z.output<typeof searchOperations.search_passages.output>;
+export type Passage = PassageResults["passages"][number];

@@ -1,0 +1,63 @@
+import { Worker } from "node:worker_threads";
+import { entryPath } from "../../platform/installation.ts";
+import type { EngineFiles } from "./engine.ts";
+import type { Reply, Request } from "./thread-messages.ts";
+
+/** An idle thread ends, and gives back its memory. */
+const IDLE_MS = 60_000;
+
+/** The search thread, started when needed. It gets one request at a time, so a waiting one can still be dropped. */
+export class SearchThread {
+  #worker: Worker | undefined;
+  #awaited: { resolve(reply: Reply): void; reject(error: unknown): void } | undefined;
+  #lastTurn: Promise<unknown> = Promise.resolve();
+  #idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly files: EngineFiles) {}
+
+  /** `request` is called when the turn has come, and may throw to give it up. */
+  ask(request: () => Request): Promise<Reply> {
+    return this.#inTurn(async () => {
+      const message = request();
+      clearTimeout(this.#idleTimer);
+      this.#worker ??= this.#start();
+      this.#worker.postMessage(message);
+      try {
+        return await new Promise<Reply>((resolve, reject) => {
+          this.#awaited = { resolve, reject };
+        });
+      } finally {
+        this.#idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
+      }
+    });
+  }
+
+  /** Waits for the request under way: ending a thread in the middle of a native call can crash the process. */
+  stop(): Promise<void> {
+    return this.#inTurn(async () => {
+      clearTimeout(this.#idleTimer);
+      const worker = this.#worker;
+      worker?.postMessage("close" satisfies Request);
+      if (worker) await new Promise((resolve) => worker.once("exit", resolve));
+    });
+  }
+
+  #start(): Worker {
+    let failure: unknown = new Error("The search thread ended");
+    return new Worker(entryPath("search"), { workerData: this.files })
+      .on("message", (reply: Reply) => this.#awaited?.resolve(reply))
+      .on("error", (error) => {
+        failure = error;
+      })
+      .on("exit", () => {
+        this.#worker = undefined;
+        this.#awaited?.reject(failure);
+      });
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#lastTurn.then(work);
+    this.#lastTurn = result.catch(() => {});
+    return result;
+  }
+}

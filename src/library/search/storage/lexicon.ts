@@ -1,0 +1,44 @@
+/** A batch's words in order, as one string: an array of that many strings would take five times the memory. */
+export class Lexicon {
+  readonly size: number;
+
+  /** `starts` holds two numbers for each word, and for the end: its place in `text` and in the postings. */
+  constructor(
+    private readonly text: string,
+    private readonly starts: Uint32Array,
+  ) {
+    this.size = starts.length / 2 - 1;
+  }
+
+  word(index: number): string {
+    return this.text.slice(this.starts[index * 2], this.starts[index * 2 + 2]);
+  }
+
+  wordLength(index: number): number {
+    return this.starts[index * 2 + 2] - this.starts[index * 2];
+  }
+
+  postingsStart(index: number): number {
+    return this.starts[index * 2 + 1];
+  }
+
+  indexOf(word: string): number | undefined {
+    const index = this.#firstFrom(word);
+    return index < this.size && this.word(index) === word ? index : undefined;
+  }
+
+  /** The words that begin so, up to but without `end`. */
+  withPrefix(prefix: string): { first: number; end: number } {
+    return { first: this.#firstFrom(prefix), end: this.#firstFrom(`${prefix}\uFFFF`) };
+  }
+
+  #firstFrom(word: string): number {
+    let low = 0;
+    for (let high = this.size; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (this.word(middle) < word) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
