@@ -11,7 +11,7 @@ import {
   operations,
 } from "../contract/operations.ts";
 import type { OnProgress } from "../contract/progress.ts";
-import { requireSession } from "../library/sessions.ts";
+import { findSession, requireSession } from "../library/sessions.ts";
 import { explain } from "../platform/failures.ts";
 import { describeIssues } from "../platform/json-file.ts";
 import type { Context, Services } from "./context.ts";
@@ -120,14 +120,16 @@ export class Gate {
       if (client.rateLimited) await rateLimits.count(clientId, name, operations[name].class);
       const call = validate(name, withoutNulls(input));
       const context = this.#context(clientId, { signal: isMutation(call.spec) ? never : callerLeft });
+      const { sessionId } = call.input;
+      const store = this.app.vault.ifOpen?.store;
+      // The owner's log names what was aimed at, even when the client may not see it.
+      if (isMutation(call.spec) && sessionId && store) act.sessionId = findSession(store, "owner", sessionId)?.id;
       const verdict = this.#verdict(clientId, call.spec);
       if (!isMutation(call.spec)) return await this.#read(call, context, act);
 
-      const target =
-        call.spec.class === "destroy" && call.input.sessionId ? context.session(call.input.sessionId) : undefined;
-      act.sessionId = target?.id;
       const { audit } = context.library;
       if (verdict === "ask") {
+        const target = sessionId ? context.session(sessionId) : undefined;
         const request = { client: client.name, tool: name, action: call.spec.tool?.title ?? name };
         await this.app.access.approvals.ask({ ...request, target: target?.title ?? call.input.name ?? "" }, callerLeft);
         this.#verdict(clientId, call.spec);

@@ -36,3 +36,9 @@ export function ffmpeg(...args: string[]): Buffer {
   if (result.status !== 0) throw new Error(`ffmpeg failed: ${result.stderr}`);
   return result.stdout;
 }
+
+/** The demo's two-voice meeting, as arguments for `play_files`. It lasts 29 seconds. */
+export const demoMeeting = {
+  micFile: join(projectRoot, "scripts/demo/microphone.wav"),
+  systemFile: join(projectRoot, "scripts/demo/system.wav"),
+};

@@ -26,7 +26,12 @@ function clientTable(clients: Client[]): string {
 async function add(name: string, options: Reporting & TermsOptions): Promise<void> {
   const owner = await connectIfPossible();
   const added = await owner.call("add_client", { name, ...termsOf(options) });
-  report(options, added, ({ token }) => token);
+  const { mcpServers, enabled, httpUrl } = await owner.call("get_client_config", { token: added.token });
+  if (!options.json)
+    remark(`Added client ${added.id}. Its token is shown only this once. Put this in the host's configuration:`);
+  report(options, added, () => JSON.stringify({ mcpServers }, null, 2));
+  if (httpUrl && !options.json) remark(`Or use ${httpUrl}, with the token as the bearer token.`);
+  if (!enabled) remark("MCP is off. Turn it on with `parrotscribe mcp enable`.");
 }
 
 async function set(id: string, options: Reporting & TermsOptions & { name?: string }): Promise<void> {
