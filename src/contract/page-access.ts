@@ -1,8 +1,8 @@
 /** What a signed-in browser stores. Each part works only beside that browser's cookie, and only until the app stops. */
 export interface Pass {
   token: string;
-  /** Opens audio and nothing else. It rides in the URL, because `<audio>` cannot send a header. */
-  audioKey: string;
+  /** Opens audio and exports. It rides in the URL, because `<audio>` and downloads cannot send a header. */
+  urlKey: string;
 }
 
 /** Lets an open tab sign in again after a restart. The tab keeps it in memory, and the app keeps only its hash. */

@@ -6,9 +6,11 @@ import type { Events } from "../../platform/events.ts";
 import { explain } from "../../platform/failures.ts";
 import { installedPath } from "../../platform/installation.ts";
 import { ownerRoutes } from "../owner-routes.ts";
+import { fileRoutes } from "./file-routes.ts";
 import type { PageFile } from "./page-file.ts";
 import type { Passes } from "./passes.ts";
 import { requirePass, signInRoutes } from "./sign-in.ts";
+import { uploadRoutes } from "./upload-routes.ts";
 
 const self = ["'self'"];
 const none = ["'none'"];
@@ -64,6 +66,9 @@ export function pageRoutes({ origin, gate, events, passes, file }: Parts): Hono 
     .route("/sign-in", signInRoutes(passes, file))
     .use("/api/*", requirePass(passes, "token"))
     .route("/", ownerRoutes(gate, events))
+    .route("/api/uploads", uploadRoutes(gate))
+    .use("/files/*", requirePass(passes, "urlKey"))
+    .route("/files", fileRoutes(gate))
     .get("/assets/*", serveStatic({ root }))
     .on("GET", ["/", "/sessions/*", "/settings/*", "/welcome/*"], serveStatic({ root, path: "index.html" }))
     .onError((error, context) => {

@@ -34,7 +34,7 @@ export class Passes {
   passFor(cookie: string): Pass {
     const sign = (use: keyof Pass): string =>
       createHmac("sha256", this.#runKey).update(`${use} ${cookie}`).digest("hex");
-    return { token: sign("token"), audioKey: sign("audioKey") };
+    return { token: sign("token"), urlKey: sign("urlKey") };
   }
 
   admits(use: keyof Pass, cookie: string | undefined, given: string | undefined): boolean {

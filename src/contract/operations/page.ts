@@ -15,4 +15,19 @@ export const pageOperations = {
       spans: z.array(z.tuple([count, count, count])),
     }),
   }),
+  /** The loudest level, from 0 to 1, in each equal stretch of the audio. */
+  get_waveform: operation({
+    class: "read",
+    input: z.strictObject({ sessionId, points: z.int().min(1).max(10_000) }),
+    output: z.object({ durationMs: z.number(), peaks: z.array(z.number()) }),
+  }),
+  /** The mixed audio as a WAV file that exists nowhere: `read` decodes just the bytes asked for. */
+  open_audio: operation({
+    class: "read",
+    input: z.strictObject({ sessionId }),
+    output: z.object({
+      sizeBytes: count,
+      read: z.custom<(fromByte: number, toByte: number) => AsyncIterable<Uint8Array>>(),
+    }),
+  }),
 };

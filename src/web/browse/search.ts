@@ -1,0 +1,41 @@
+import { create } from "zustand";
+import type { SessionRow } from "../../contract/fields.ts";
+import type { OutputOf } from "../../contract/operations.ts";
+import { client } from "../connection/client.ts";
+
+export const PAGE_ROWS = 50;
+
+export interface Search {
+  text: string;
+  filters: { speaker?: string; tag?: string; since?: string; until?: string };
+  sort: "relevance" | "newest" | "oldest";
+}
+
+/** Kept out of the URL, which the browser writes to its history. */
+export const useSearch = create<Search>(() => ({ text: "", filters: {}, sort: "relevance" }));
+
+/** The words that matched in the result that was last opened, so that its transcript marks them too. */
+export const useOpenedMatch = create<{ sessionId?: string; terms: string[] }>(() => ({ terms: [] }));
+
+/** The last word may be unfinished, so it matches as a prefix, unless it is quoted or excluded. */
+export function asTyped(text: string): string {
+  const isInQuotes = text.split(/["“”]/).length % 2 === 0;
+  const isOpenWord = /[\p{L}\p{N}\p{M}]$/u.test(text) && !/(^|\s)-\S*$/.test(text);
+  return isOpenWord && !isInQuotes ? `${text}*` : text.trim();
+}
+
+type Found = OutputOf<"search_sessions">;
+export type Result = SessionRow & Partial<Found["sessions"][number]>;
+export type ResultPage = Omit<Found, "sessions"> & { sessions: Result[] };
+
+export function resultPage({ text, filters, sort }: Search, page: number) {
+  const selection = { ...filters, limit: PAGE_ROWS, offset: page * PAGE_ROWS };
+  const query = asTyped(text);
+  return {
+    queryKey: query ? ["search_sessions", { ...selection, query, sort }] : ["list_sessions", selection],
+    queryFn: ({ signal }: { signal: AbortSignal }): Promise<ResultPage> =>
+      query
+        ? client.call("search_sessions", { ...selection, query, sort }, { signal })
+        : client.call("list_sessions", selection, { signal }),
+  };
+}

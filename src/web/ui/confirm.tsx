@@ -1,0 +1,31 @@
+import type { ReactNode } from "react";
+import type { InputOf, OperationName } from "../../contract/operations.ts";
+import { useAction } from "../connection/queries.ts";
+import { FormDialog } from "./dialog.tsx";
+
+interface ConfirmProps<Name extends OperationName> {
+  title: string;
+  verb: string;
+  operation: Name;
+  input: InputOf<Name>;
+  onClose(): void;
+  onDone?(): void;
+  children: ReactNode;
+}
+
+/** Asks before an operation that cannot be undone. */
+export function Confirm<Name extends OperationName>(props: ConfirmProps<Name>): ReactNode {
+  const { operation, input, onDone, children, ...dialog } = props;
+  const action = useAction(operation, {
+    inline: true,
+    onDone() {
+      dialog.onClose();
+      onDone?.();
+    },
+  });
+  return (
+    <FormDialog {...dialog} danger action={action} onSubmit={() => action.mutate(input)}>
+      <p className="muted">{children}</p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,70 @@
+import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import type { Progress } from "../../contract/progress.ts";
+import { Button } from "./button.tsx";
+import { Problem, ProgressBar } from "./states.tsx";
+
+interface DialogProps {
+  title: string;
+  role?: "alertdialog";
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. It starts on its first text field, or else on nothing that a key could press. */
+export function Dialog({ title, role, onClose, children }: DialogProps): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const dialog = ref.current as HTMLDialogElement;
+    dialog.showModal();
+    const field = dialog.querySelector<HTMLInputElement>("[data-first]");
+    (field ?? dialog).focus();
+    field?.select();
+    return () => dialog.close();
+  }, []);
+  return (
+    <dialog ref={ref} role={role} aria-labelledby={titleId} tabIndex={-1} onClose={onClose}>
+      <h2 id={titleId}>{title}</h2>
+      {children}
+    </dialog>
+  );
+}
+
+interface FormDialogProps extends Omit<DialogProps, "role"> {
+  verb: string;
+  danger?: boolean;
+  action: { isPending: boolean; error: Error | null; progress?: Progress };
+  /** Gets the text of each named field. */
+  onSubmit(fields: Record<string, string>): void;
+  extra?: ReactNode;
+}
+
+export function fieldsOf(form: HTMLFormElement): Record<string, string> {
+  return Object.fromEntries(new FormData(form)) as Record<string, string>;
+}
+
+export function FormDialog({ verb, danger, action, onSubmit, extra, children, ...dialog }: FormDialogProps): ReactNode {
+  return (
+    <Dialog {...dialog}>
+      <form
+        className="stack"
+        autoComplete="off"
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit(fieldsOf(event.currentTarget));
+        }}
+      >
+        {children}
+        {action.progress && <ProgressBar progress={action.progress} waiting="" />}
+        <Problem text={action.error?.message} />
+        <footer>
+          {extra}
+          <Button onClick={dialog.onClose}>{action.progress ? "Hide" : "Cancel"}</Button>
+          <Button type="submit" tone={danger ? "danger" : "primary"} busy={action.isPending}>
+            {verb}
+          </Button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}
