@@ -1,6 +1,5 @@
 import { stemmer as danishStem } from "@orama/stemmers/danish";
 import { stemmer as dutchStem } from "@orama/stemmers/dutch";
-import { stemmer as englishStem } from "@orama/stemmers/english";
 import { stemmer as finnishStem } from "@orama/stemmers/finnish";
 import { stemmer as frenchStem } from "@orama/stemmers/french";
 import { stemmer as germanStem } from "@orama/stemmers/german";
@@ -22,6 +21,7 @@ import { stopwords as portuguese } from "@orama/stopwords/portuguese";
 import { stopwords as russian } from "@orama/stopwords/russian";
 import { stopwords as spanish } from "@orama/stopwords/spanish";
 import { stopwords as swedish } from "@orama/stopwords/swedish";
+import { stem as englishStem } from "porter2";
 import { fold } from "./words.ts";
 
 /** One bit for each of `languages`. */
@@ -40,7 +40,7 @@ const withoutEnding = (ending: RegExp, stem: string): string => (stem.length > 3
 // Snowball expects accents, which folding has removed, so some endings get theirs back or are cut here.
 // A language's place in this list is stored in the index.
 const definitions: [code: string, functionWords: string[], stem: Language["stem"]][] = [
-  ["en", [...english, "a"], (word) => (word === "news" ? word : englishStem(word).replace(/y$/, "i"))],
+  ["en", [...english, "a"], englishStem],
   ["sv", swedish, (word) => withoutEnding(/(?<=...)ets?$/, swedishStem(word))],
   ["de", german, germanStem],
   ["fr", french, (word) => withoutEnding(/e+$/, frenchStem(word))],
