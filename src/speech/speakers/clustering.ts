@@ -1,7 +1,7 @@
 import { joinRuns, type Piece, type Run, runOf } from "./pieces.ts";
 import { best } from "./span.ts";
 import { tuning } from "./tuning.ts";
-import { combine, cosine, sameVoiceOdds, type Voiceprint } from "./voiceprint.ts";
+import { combine, sameVoiceOdds, type Voiceprint } from "./voiceprint.ts";
 
 /** Merging takes quadratic time, so it works on this many runs at once and then on what is left of them. */
 const BLOCK_RUNS = 200;
@@ -66,18 +66,26 @@ function findVoices(prints: Voiceprint[], count?: number): Voiceprint[] {
 
 /** Groups one source's pieces by speaker, the most talkative first. `count` is how many there are, if that is known. */
 export function clusterPieces(pieces: Piece[], count?: number): Run[] {
-  const runs = groupBy(pieces, (piece) => piece.thread)
-    .flatMap((thread) => inBlocks(thread, LONGEST_RUN_PIECES))
-    .flatMap((block) => joinRuns(block.map((piece) => runOf([piece]))))
-    .filter((run) => run.print.speechMs > 0);
+  const threads = groupBy(pieces, (piece) => piece.thread).flatMap((thread) => inBlocks(thread, LONGEST_RUN_PIECES));
+  const runsAmong = (voices: Voiceprint[]) =>
+    threads
+      .flatMap((thread) =>
+        joinRuns(
+          thread.map((piece) => runOf([piece])),
+          voices,
+        ),
+      )
+      .filter((run) => run.print.speechMs > 0);
+
   let prints = findVoices(
-    runs.map((run) => run.print),
+    runsAmong([]).map((run) => run.print),
     count,
   );
   let speakers: Run[] = [];
   for (let round = 0; round < REFINEMENTS; round++) {
-    const closest = (run: Run) => best(prints, (print) => cosine(print.direction, run.print.direction))?.item;
-    speakers = groupBy(runs, closest).map((group) => runOf(group.flatMap((run) => run.pieces)));
+    const closest = (run: Run) =>
+      best(prints, (print) => sameVoiceOdds(print, run.print) + tuning.sizeOdds * Math.log(print.speechMs))?.item;
+    speakers = groupBy(runsAmong(prints), closest).map((group) => runOf(group.flatMap((run) => run.pieces)));
     prints = speakers.map((speaker) => speaker.print);
   }
   return speakers.sort((a, b) => b.print.speechMs - a.print.speechMs);

@@ -1,5 +1,6 @@
 import type { HeardVoice } from "../transcription.ts";
 import type { SpeakerModels } from "./models.ts";
+import { Pauses } from "./pauses.ts";
 import { findPieces, joinRuns, type Piece, type Run, runOf } from "./pieces.ts";
 import { best, type Clip, endOf, excerpt, type Span } from "./span.ts";
 import { tuning } from "./tuning.ts";
@@ -11,15 +12,28 @@ export interface Turn extends Span {
   voice(): HeardVoice | undefined;
 }
 
+/** The voices of the passage's source so far. */
+export interface SourceVoices {
+  heard(): Voiceprint[];
+  learn(print: Voiceprint): HeardVoice | undefined;
+}
+
 const STEP_MS = 2000;
+const CUT_SEARCH_MS = 1000;
 
 /** Drops interjections that are too short to stand alone, so that a label never flips for one word. */
-function turnRuns(pieces: Piece[]): Run[] {
-  let runs = joinRuns(pieces.map((piece) => runOf([piece])));
+function turnRuns(pieces: Piece[], voices: Voiceprint[]): Run[] {
+  let runs = joinRuns(
+    pieces.map((piece) => runOf([piece])),
+    voices,
+  );
   for (;;) {
     const shortest = best(runs, (run) => -run.print.speechMs)?.item;
     if (!shortest || runs.length === 1 || shortest.print.speechMs >= tuning.shortestTurnMs) return runs;
-    runs = joinRuns(runs.filter((run) => run !== shortest));
+    runs = joinRuns(
+      runs.filter((run) => run !== shortest),
+      voices,
+    );
   }
 }
 
@@ -32,7 +46,7 @@ export class PassageListener {
   constructor(
     private readonly models: SpeakerModels,
     private readonly startMs: number,
-    private readonly learn: (print: Voiceprint) => HeardVoice | undefined,
+    private readonly voices: SourceVoices,
   ) {
     this.settledMs = startMs;
   }
@@ -53,7 +67,10 @@ export class PassageListener {
     const clip = { startMs: this.startMs, samples };
     const endMs = Math.round(endOf(clip));
     const pieces = await this.piecesUntil(clip, endMs);
-    const runs = turnRuns(pieces.filter((piece) => piece.startMs + piece.endMs < 2 * endMs));
+    const runs = turnRuns(
+      pieces.filter((piece) => piece.startMs + piece.endMs < 2 * endMs),
+      this.voices.heard(),
+    );
 
     let startMs = this.startMs;
     return (runs.length > 0 ? runs : [{ pieces: [], print: NO_VOICEPRINT }]).map((run, index) => {
@@ -62,12 +79,14 @@ export class PassageListener {
       const span = { startMs, endMs: Math.max(startMs, Math.min(changeMs, endMs)) };
       startMs = span.endMs;
       let heard: HeardVoice | undefined;
-      return { ...span, voice: () => (heard ??= this.learn(run.print)) };
+      return { ...span, voice: () => (heard ??= this.voices.learn(run.print)) };
     });
   }
 
   private async settle(clip: Clip): Promise<void> {
-    const untilMs = endOf(clip) - LOOKAHEAD_MS;
+    const endMs = endOf(clip) - LOOKAHEAD_MS;
+    const pauses = new Pauses(excerpt(clip, this.settledMs, endOf(clip)));
+    const untilMs = pauses.quietestIn({ startMs: endMs - CUT_SEARCH_MS, endMs });
     this.pieces = await this.piecesUntil(clip, untilMs);
     this.settledMs = untilMs;
   }

@@ -1,15 +1,17 @@
 import { SAMPLES_PER_MS } from "../../contract/audio.ts";
 import { joinSamples } from "../samples.ts";
 import type { SpeakerModels } from "./models.ts";
+import { Pauses } from "./pauses.ts";
 import { best, type Clip, excerpt, type Span, sharedMs } from "./span.ts";
 import { tuning } from "./tuning.ts";
-import { combine, NO_VOICEPRINT, sameVoiceOdds, type Voiceprint } from "./voiceprint.ts";
+import { combine, NO_VOICEPRINT, sameVoiceOddsAmong, type Voiceprint } from "./voiceprint.ts";
 import type { Window } from "./windows.ts";
 
 /** A few seconds of one person's speech. Pieces of different people may overlap. */
 export interface Piece extends Span {
   /** Shared by nearby pieces that the turn model takes for one person. */
   thread: symbol;
+  followsPause: boolean;
   print: Voiceprint;
 }
 
@@ -19,7 +21,6 @@ export interface Run {
   print: Voiceprint;
 }
 
-const LONGEST_PIECE_MS = 3000;
 const SHORTEST_PRINT_MS = 250;
 
 const totalShared = (spans: Span[], span: Span) => spans.reduce((sum, other) => sum + sharedMs(other, span), 0);
@@ -39,13 +40,19 @@ function threadsOf(people: Span[][], earlier: Piece[]): symbol[] {
   return people.map((_, person) => threads.get(person) ?? Symbol());
 }
 
-function divide(span: Span, within: Span): Span[] {
-  const [startMs, lengthMs] = [Math.max(span.startMs, within.startMs), sharedMs(span, within)];
-  const count = Math.ceil(lengthMs / LONGEST_PIECE_MS);
-  return Array.from({ length: count }, (_, part) => ({
-    startMs: startMs + (lengthMs * part) / count,
-    endMs: startMs + (lengthMs * (part + 1)) / count,
-  }));
+/** Cuts at each pause, and at the quietest moment of whatever is still too long to be surely one person. */
+function divide(span: Span, pauses: Pauses): Span[] {
+  const { startMs, endMs } = span;
+  if (endMs - startMs < 2 * tuning.shortestCutMs) return [span];
+  const cutMs = pauses.quietestIn({ startMs: startMs + tuning.shortestCutMs, endMs: endMs - tuning.shortestCutMs });
+  if (endMs - startMs <= tuning.longestPieceMs && !pauses.isAt(cutMs)) return [span];
+  return [...divide({ startMs, endMs: cutMs }, pauses), ...divide({ startMs: cutMs, endMs }, pauses)];
+}
+
+function intersect(spans: Span[], others: Span[]): Span[] {
+  return spans
+    .flatMap((a) => others.map((b) => ({ startMs: Math.max(a.startMs, b.startMs), endMs: Math.min(a.endMs, b.endMs) })))
+    .filter(({ startMs, endMs }) => endMs > startMs);
 }
 
 /** The audio of `span` in which none of `others` speaks. */
@@ -64,16 +71,19 @@ export async function findPieces(models: SpeakerModels, window: Window, earlier:
   const people = await models.whoSpeaksWhen(window);
   const threads = threadsOf(
     people,
-    earlier.filter((piece) => piece.endMs > window.startMs),
+    earlier
+      .filter((piece) => piece.endMs > window.startMs)
+      .map((piece) => ({ ...piece, startMs: Math.max(piece.startMs, window.startMs) })),
   );
+  const pauses = new Pauses(window);
   const pieces: Piece[] = [];
   for (const [person, spans] of people.entries()) {
     const others = people.filter((other) => other !== spans).flat();
-    for (const span of spans.flatMap((whole) => window.within.flatMap((part) => divide(whole, part)))) {
+    for (const span of intersect(spans, window.within).flatMap((whole) => divide(whole, pauses))) {
       const samples = heardAlone(window, span, others);
       const speechMs = samples.length / SAMPLES_PER_MS;
       const print = speechMs < SHORTEST_PRINT_MS ? NO_VOICEPRINT : { direction: await models.embed(samples), speechMs };
-      pieces.push({ ...span, thread: threads[person], print });
+      pieces.push({ ...span, thread: threads[person], followsPause: pauses.isAt(span.startMs), print });
     }
   }
   return pieces.sort((a, b) => a.startMs + a.endMs - b.startMs - b.endMs);
@@ -83,14 +93,24 @@ export function runOf(pieces: Piece[]): Run {
   return { pieces, print: combine(pieces.map((piece) => piece.print)) };
 }
 
+/** The log odds, by the turn model alone, that one person says both. Across a pause it often errs. */
+function goesOnOdds(piece: Piece, next: Piece): number {
+  if (piece.thread !== next.thread) return tuning.otherThreadOdds;
+  return next.followsPause || next.startMs - piece.endMs > tuning.pauseMs
+    ? tuning.afterPauseOdds
+    : tuning.sameThreadOdds;
+}
+
 /** Joins neighbours, the likeliest first, while the voiceprints and the turn model say that one person goes on. */
-export function joinRuns(separate: Run[]): Run[] {
+export function joinRuns(separate: Run[], voices: Voiceprint[] = []): Run[] {
   const runs = [...separate];
   const oddsAfter = (index: number) => {
     const [left, right] = [runs[index], runs[index + 1]];
     if (!right) return -Infinity;
-    const sameThread = left.pieces[left.pieces.length - 1].thread === right.pieces[0].thread;
-    return sameVoiceOdds(left.print, right.print) + (sameThread ? tuning.sameThreadOdds : tuning.otherThreadOdds);
+    return (
+      sameVoiceOddsAmong(voices, left.print, right.print) +
+      goesOnOdds(left.pieces[left.pieces.length - 1], right.pieces[0])
+    );
   };
   for (let join = best(runs.keys(), oddsAfter); join && join.score > 0; join = best(runs.keys(), oddsAfter)) {
     runs.splice(join.item, 2, runOf([...runs[join.item].pieces, ...runs[join.item + 1].pieces]));

@@ -12,6 +12,8 @@ interface Voice {
   print: Voiceprint;
 }
 
+const MOST_VOICES = 50;
+
 /** Tells voices apart while one job is transcribed. What it learns ends with the job. */
 export class SpeakerTracker {
   private readonly voices: Voice[] = [];
@@ -27,7 +29,15 @@ export class SpeakerTracker {
 
   /** Call when speech starts at `startMs`. */
   passage(source: Source, startMs: number): PassageListener {
-    return new PassageListener(this.models, startMs, (print) => this.learn(source, print));
+    return new PassageListener(this.models, startMs, {
+      heard: () => this.voicesOn(source).map((voice) => voice.print),
+      learn: (print) => this.learn(source, print),
+    });
+  }
+
+  /** Those in the room and those on the call are different people. */
+  private voicesOn(source: Source): Voice[] {
+    return this.voices.filter((voice) => voice.source === source);
   }
 
   private learn(source: Source, print: Voiceprint): HeardVoice | undefined {
@@ -39,8 +49,7 @@ export class SpeakerTracker {
   }
 
   private voiceOf(source: Source, print: Voiceprint): Voice {
-    // Those in the room and those on the call are different people.
-    const candidates = this.voices.filter((voice) => voice.source === source);
+    const candidates = this.voicesOn(source);
     const closest = best(candidates, (voice) => sameVoiceOdds(voice.print, print));
     const isFull = candidates.length >= (this.options.count ?? MOST_VOICES);
     if (closest && (isFull || closest.score > tuning.newVoiceOdds || print.speechMs < tuning.newVoiceMs)) {
@@ -51,4 +60,3 @@ export class SpeakerTracker {
     return voice;
   }
 }
-const MOST_VOICES = 50;

@@ -48,6 +48,21 @@ export function sameVoiceOdds(a: Voiceprint, b: Voiceprint): number {
   return ((same - other) / tuning.cosineSpread ** 2) * (cosine(a.direction, b.direction) - (same + other) / 2);
 }
 
+/** The same odds, but sharper: each print is likely one of `voices`, which rest on much more speech. */
+export function sameVoiceOddsAmong(voices: Voiceprint[], a: Voiceprint, b: Voiceprint): number {
+  if (voices.length === 0) return sameVoiceOdds(a, b);
+  const share = (1 - tuning.newcomerShare) / voices.length;
+  let [ofA, ofB] = [tuning.newcomerShare, tuning.newcomerShare];
+  let ofBoth = tuning.newcomerShare * Math.exp(sameVoiceOdds(a, b));
+  for (const voice of voices) {
+    const [isA, isB] = [Math.exp(sameVoiceOdds(voice, a)), Math.exp(sameVoiceOdds(voice, b))];
+    ofA += share * isA;
+    ofB += share * isB;
+    ofBoth += share * isA * isB;
+  }
+  return Math.log(ofBoth / (ofA * ofB));
+}
+
 /** The person whose voice this surely is. A wrong name is worse than none, so any doubt gives no answer. */
 export function recognise(print: Voiceprint, known: KnownVoice[]): number | undefined {
   if (print.speechMs < tuning.nameAfterMs) return undefined;
