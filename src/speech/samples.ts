@@ -13,3 +13,20 @@ export function toFloat(pcm: Int16Array): Float32Array {
   for (let i = 0; i < pcm.length; i++) samples[i] = pcm[i] / 32768;
   return samples;
 }
+
+export function peakOf(samples: Float32Array): number {
+  let peak = 0;
+  for (let i = 0; i < samples.length; i++) peak = Math.max(peak, Math.abs(samples[i]));
+  return peak;
+}
+
+const USUAL_PEAK = 0.5;
+
+/** Raises a quiet passage to the level that recognisers are trained on. */
+export function atUsualLevel(samples: Float32Array): Float32Array {
+  const gain = USUAL_PEAK / peakOf(samples);
+  if (gain <= 1 || gain === Number.POSITIVE_INFINITY) return samples;
+  const louder = new Float32Array(samples.length);
+  for (let i = 0; i < samples.length; i++) louder[i] = samples[i] * gain;
+  return louder;
+}

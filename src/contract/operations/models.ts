@@ -9,6 +9,10 @@ export const modelOperations = {
     class: "read",
     input: nothing,
     output: inUse.extend({
+      state: z.enum(["missing", "downloading", "ready", "error"]),
+      problem: z.string().optional(),
+      /** Such as "cpu" or "metal". Absent while the model is not loaded. */
+      backend: z.string().optional(),
       models: z.array(
         z.object({ name: z.string(), description: z.string(), downloadBytes: count, downloaded: z.boolean() }),
       ),

@@ -54,13 +54,14 @@ export class GraphWriter {
     return name;
   }
 
-  output(name: string, value: string): void {
+  output(name: string, value: string): string {
     this.append([1, message([1, value], [2, name], [4, "Identity"])]);
     this.append([12, valueInfo(name, elementTypes.Float32Array)]);
+    return name;
   }
 
   constant(data: TensorData, shape = [data.length]): string {
-    const name = `c${this.count++}`;
+    const name = `_${this.count++}`;
     const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
     this.append([5, message(...repeated(1, shape), [2, elementType(data)], [8, name], [9, bytes])]);
     return name;
@@ -76,11 +77,16 @@ export class GraphWriter {
 
   /** Adds an operator, such as `Add` or `com.microsoft:BiasGelu`, and returns the name of its result. */
   op(operator: string, inputs: string[], attributes: Attributes = {}): string {
+    return this.opWithResults(1, operator, inputs, attributes)[0];
+  }
+
+  opWithResults(count: number, operator: string, inputs: string[], attributes: Attributes): string[] {
     const [type, domain = ""] = operator.split(":").reverse();
-    const name = `v${this.count++}`;
+    const names = Array.from({ length: count }, () => `_${this.count++}`);
     const encoded = Object.entries(attributes).map(([key, value]) => attribute(key, value));
-    this.append([1, message(...repeated(1, inputs), [2, name], [4, type], ...repeated(5, encoded), [7, domain])]);
-    return name;
+    const fields = [...repeated(1, inputs), ...repeated(2, names), ...repeated(5, encoded)];
+    this.append([1, message(...fields, [4, type], [7, domain])]);
+    return names;
   }
 
   private append(graphField: Field): void {

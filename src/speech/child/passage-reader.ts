@@ -1,0 +1,98 @@
+import { SAMPLES_PER_MS, type Source } from "../../contract/audio.ts";
+import { systemLanguage } from "../models/catalogue.ts";
+import { atUsualLevel } from "../samples.ts";
+import type { PassageListener, Turn } from "../speakers/passage.ts";
+import type { Recognition } from "./engine.ts";
+import { LanguageMemory } from "./language-memory.ts";
+import { isSamePassage, type JobPlan, type Passage } from "./protocol.ts";
+import { type Scheduler, type Ticket, urgency } from "./scheduler.ts";
+import type { Stretch } from "./segmenter.ts";
+import { Vocabulary } from "./vocabulary.ts";
+
+export const FAILURE_MARK = "[This passage could not be transcribed.]";
+
+export interface Utterance extends Stretch {
+  source: Source;
+  samples: Float32Array;
+  listener?: PassageListener;
+}
+
+/** One speaker's words. */
+export interface Line extends Omit<Turn, "voice">, Partial<Pick<Turn, "voice">> {
+  text: string;
+  failed?: true;
+}
+
+/** A model asked about a noise makes words up, but is unsure of them, or that anyone spoke. */
+function isSpeech({ text, sureness }: Recognition, speechMs: number): boolean {
+  if (process.env.DBG) console.log(speechMs | 0, sureness?.ofWords.toFixed(2), sureness?.ofSpeech.toFixed(2), text);
+  if (!/[\p{L}\p{N}]/u.test(text)) return false;
+  if (!sureness) return true;
+  const { ofWords, ofSpeech } = sureness;
+  return ofWords > 0.37 || (ofSpeech > 0.4 && speechMs > 1000);
+}
+
+/** Turns one job's passages into lines. */
+export class PassageReader {
+  private readonly languages: LanguageMemory;
+  private readonly vocabulary: Vocabulary;
+
+  constructor(
+    private readonly scheduler: Scheduler,
+    private readonly plan: JobPlan,
+    private readonly announce: (passage: Passage) => Promise<void>,
+  ) {
+    this.languages = new LanguageMemory(plan.languages, [systemLanguage(), "en"]);
+    this.vocabulary = new Vocabulary(plan.vocabulary);
+  }
+
+  /** Text for a passage that is still growing, or nothing if the engine was needed for something else. */
+  async draft(utterance: Utterance, signal: AbortSignal): Promise<string> {
+    if (this.scheduler.waryClips > 0 || this.isHopeless(utterance)) return "";
+    return this.words(utterance, this.ticket(utterance, urgency.draft, signal)).catch(() => "");
+  }
+
+  /**
+   * Never rejects: what cannot be recognised gives a line that says so. With `inHaste` it does not wait to learn
+   * where the speaker changes, and decodes again if there is such a place.
+   */
+  async read(utterance: Utterance, signal: AbortSignal, inHaste = false): Promise<Line[]> {
+    const { startMs, endMs, samples, listener } = utterance;
+    if (this.isHopeless(utterance)) return [{ startMs, endMs, text: FAILURE_MARK, failed: true }];
+    const ticket = this.ticket(utterance, urgency[this.plan.mode], signal);
+    const turnsFound = listener && this.scheduler.run(ticket, () => listener.turns(samples)).catch(() => undefined);
+    const whole = inHaste ? this.line(utterance, utterance, ticket) : undefined;
+    const turns = await turnsFound;
+    if (turns && turns.length > 1) {
+      return Promise.all(turns.map(async (turn) => ({ ...turn, ...(await this.line(utterance, turn, ticket)) })));
+    }
+    return [{ voice: turns?.[0].voice, ...(await (whole ?? this.line(utterance, utterance, ticket))) }];
+  }
+
+  private async line(whole: Utterance, { startMs, endMs }: Omit<Turn, "voice">, ticket: Ticket): Promise<Line> {
+    const samples = whole.samples.subarray(...[startMs, endMs].map((ms) => (ms - whole.startMs) * SAMPLES_PER_MS));
+    const speechMs = (whole.speechMs * samples.length) / whole.samples.length;
+    try {
+      return { startMs, endMs, text: await this.words({ ...whole, startMs, samples, speechMs }, ticket) };
+    } catch {
+      return { startMs, endMs, text: FAILURE_MARK, failed: true };
+    }
+  }
+
+  private async words({ source, startMs, samples, speechMs }: Utterance, ticket: Ticket): Promise<string> {
+    const recognition = await this.scheduler.recognise(ticket, {
+      samples: atUsualLevel(samples),
+      vocabulary: this.plan.vocabulary,
+      chooseLanguage: (chances) => this.languages.choose(source + startMs, speechMs, chances),
+    });
+    return isSpeech(recognition, speechMs) ? this.vocabulary.respell(recognition.text.trim()) : "";
+  }
+
+  private ticket({ source, startMs, endMs }: Utterance, urgency: number, signal: AbortSignal): Ticket {
+    return { urgency, startMs, signal, announce: () => this.announce({ source, startMs, endMs }) };
+  }
+
+  private isHopeless(utterance: Utterance): boolean {
+    return this.plan.hopeless.some((passage) => isSamePassage(passage, utterance));
+  }
+}

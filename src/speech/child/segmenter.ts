@@ -1,0 +1,126 @@
+export const FRAME_MS = 32;
+
+export interface Frame {
+  /** The chance that it holds speech. */
+  speech: number;
+  /** From 0 to 1, relative to the recent peak. */
+  loudness: number;
+}
+
+export interface Stretch {
+  startMs: number;
+  endMs: number;
+  /** How much of it is speech, each frame counted by its chance. */
+  speechMs: number;
+}
+
+export interface Pacing {
+  longestMs: number;
+  /** The pause that ends a passage of this length. */
+  pauseMs(lengthMs: number): number;
+}
+
+const E = (k: string, d: number) => Number(process.env[k] ?? d);
+export const pacing = {
+  // A second is left for decoding, so that text is confirmed at least every 12 s.
+  live: { longestMs: 11_000, pauseMs: (lengthMs) => (lengthMs < E("LL", 7000) ? E("LP", 700) : E("LP2", 280)) },
+  // Nobody waits for one line of a file, so neighbouring sentences are packed and give each other context.
+  file: {
+    longestMs: E("FM", 20_000),
+    pauseMs: (lengthMs) => (lengthMs < E("FL", 8000) ? E("FP", 1200) : E("FP2", 350)),
+  },
+} satisfies Record<string, Pacing>;
+
+const SPEECH_STARTS = E("ON", 0.5);
+const SPEECH_GOES_ON = E("OFF", 0.35);
+/** The detector is late for a soft first sound. */
+const LEAD_FRAMES = E("LEAD", 10);
+const TAIL_FRAMES = E("TAILF", 4);
+/** A finished sentence needs only this pause. */
+const SENTENCE_PAUSE_MS = E("SP", 250);
+const LEAST_SPEECH_MS = 96;
+/** Frames on each side that count in judging a place to cut, so that a stop consonant is not taken for a pause. */
+const CUT_REACH = 2;
+
+/** Cuts a stream of frames into passages that never overlap. */
+export class Segmenter {
+  /** From `startMs` on: the open passage, or else the frames that may lead into one. */
+  private frames: Frame[] = [];
+  /** How many of `frames` there are up to the last one with speech. */
+  private spoken = 0;
+  private sentenceEndMs?: number;
+
+  constructor(
+    /** Everything before this is in a finished passage, or is silence. */
+    public startMs: number,
+    private readonly pacing: Pacing,
+  ) {}
+
+  /** The passage that is not finished yet. */
+  get open(): Stretch | undefined {
+    return this.spoken > 0 ? this.stretch(Math.min(this.frames.length, this.spoken + TAIL_FRAMES)) : undefined;
+  }
+
+  /** Whether `open` will stay as it is, unless speech resumes. */
+  get isPausing(): boolean {
+    return this.spoken > 0 && this.frames.length >= this.spoken + TAIL_FRAMES;
+  }
+
+  /** Tells it that the words up to `endMs` end a sentence. */
+  markSentenceEnd(endMs: number): Stretch | undefined {
+    this.sentenceEndMs = endMs;
+    return this.finishIfDue();
+  }
+
+  /** Gives the passage that this frame finishes, if any. */
+  push(frame: Frame): Stretch | undefined {
+    this.frames.push(frame);
+    if (frame.speech >= (this.spoken > 0 ? SPEECH_GOES_ON : SPEECH_STARTS)) this.spoken = this.frames.length;
+    if (this.spoken === 0 && this.frames.length > LEAD_FRAMES) this.drop(1);
+    return this.finishIfDue();
+  }
+
+  /** Finishes the open passage now. */
+  flush(): Stretch | undefined {
+    return this.spoken > 0 ? this.cut(Math.min(this.frames.length, this.spoken + TAIL_FRAMES)) : undefined;
+  }
+
+  private finishIfDue(): Stretch | undefined {
+    if (this.isPausing) {
+      const isSentence = this.sentenceEndMs === this.startMs + (this.spoken + TAIL_FRAMES) * FRAME_MS;
+      const neededMs = isSentence ? SENTENCE_PAUSE_MS : this.pacing.pauseMs(this.spoken * FRAME_MS);
+      if ((this.frames.length - this.spoken) * FRAME_MS >= neededMs) return this.flush();
+    }
+    if (this.frames.length * FRAME_MS < this.pacing.longestMs) return undefined;
+    return this.isPausing ? this.flush() : this.cut(this.bestPause());
+  }
+
+  /** The least speech-like place after the first third. */
+  private bestPause(): number {
+    let best = { at: 0, cost: Number.POSITIVE_INFINITY };
+    for (let at = Math.floor(this.frames.length / 3); at <= this.frames.length - CUT_REACH; at++) {
+      const around = this.frames.slice(at - CUT_REACH, at + CUT_REACH);
+      const cost = around.reduce((sum, frame) => sum + frame.speech + frame.loudness, 0);
+      if (cost <= best.cost) best = { at, cost };
+    }
+    return best.at;
+  }
+
+  private cut(count: number): Stretch | undefined {
+    const passage = this.stretch(count);
+    this.drop(count);
+    return passage.speechMs >= LEAST_SPEECH_MS ? passage : undefined;
+  }
+
+  private stretch(count: number): Stretch {
+    const speech = this.frames.slice(0, count).filter((frame) => frame.speech >= SPEECH_GOES_ON);
+    const speechMs = speech.reduce((sum, frame) => sum + frame.speech * FRAME_MS, 0);
+    return { startMs: this.startMs, endMs: this.startMs + count * FRAME_MS, speechMs };
+  }
+
+  private drop(count: number): void {
+    this.frames = this.frames.slice(count);
+    this.spoken = Math.max(0, this.spoken - count);
+    this.startMs += count * FRAME_MS;
+  }
+}
