@@ -2,7 +2,7 @@ import { SAMPLES_PER_MS } from "../../src/contract/audio.ts";
 import { toFloat } from "../../src/speech/samples.ts";
 import type { SpeakerModels } from "../../src/speech/speakers/models.ts";
 import type { Span } from "../../src/speech/speakers/span.ts";
-import { VoiceSurvey, voiceOfEach } from "../../src/speech/speakers/survey.ts";
+import { VoiceSurvey } from "../../src/speech/speakers/survey.ts";
 import { SpeakerTracker } from "../../src/speech/speakers/tracker.ts";
 import { readWindows } from "../../src/speech/speakers/windows.ts";
 import type { KnownVoice } from "../../src/speech/transcription.ts";
@@ -42,16 +42,24 @@ export async function labelLive(
 }
 
 /** The pass after the stop: the turns that it hears, and the segments with their new labels. */
-export async function labelAfter(models: SpeakerModels, samples: Int16Array, segments: Span[]) {
+export async function labelAfter(
+  models: SpeakerModels,
+  samples: Int16Array,
+  segments: Span[],
+  known: KnownVoice[] = [],
+) {
   const survey = new VoiceSurvey(models);
   for await (const window of readWindows(trackOf(samples), segments, new AbortController().signal)) {
     await survey.hear(window);
   }
-  const voices = survey.voices();
-  const chosen = voiceOfEach(segments, voices);
+  const { voices, voiceOfSegment } = survey.conclude({ segments, known });
   return {
     voices,
     turns: voices.flatMap((voice, at) => voice.turns.map((turn) => ({ ...turn, speaker: `${at}` }))),
-    segments: segments.map((segment, at) => ({ ...segment, speaker: `${chosen[at]}` })),
+    segments: segments.map((segment, at) => ({
+      ...segment,
+      speaker: `${voiceOfSegment[at]}`,
+      personKey: voices[voiceOfSegment[at] ?? -1]?.personKey,
+    })),
   };
 }

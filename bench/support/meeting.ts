@@ -8,6 +8,8 @@ export interface MeetingOptions {
   seed: number;
   /** How many voices to draw, or their ids in `speech/en`. */
   speakers: number | string[];
+  /** Narrows what they may say. */
+  only?: (utterance: Utterance) => boolean;
   /** Utterances repeat to fill this time. Without it, the meeting ends when a voice has nothing new to say. */
   seconds?: number;
   /** The range of the gap between turns. */
@@ -150,7 +152,7 @@ function mixInto(mix: Int16Array, samples: Int16Array, offset: number, gain: num
 export function assembleMeeting(options: MeetingOptions): Meeting {
   const { pauseMs = [300, 1200], overlapShare = 0, shortTurnShare = 0, gainSpreadDb = 0 } = options;
   const random = seededRandom(options.seed);
-  const utterances = readUtterances();
+  const utterances = readUtterances().filter(options.only ?? (() => true));
   const speakers = Array.isArray(options.speakers)
     ? options.speakers
     : shuffled([...new Set(utterances.map(({ speaker }) => speaker))], random).slice(0, options.speakers);

@@ -52,6 +52,11 @@ export function addSpeaker(database: Database, session: SessionRef, label: strin
   return Number(add.run(session.key, label, origin).lastInsertRowid);
 }
 
+export function sourceSpeakerKey(database: Database, session: SessionRef, source: Source): number {
+  const label = sourceLabels[source];
+  return findSpeaker(database, session, label)?.key ?? addSpeaker(database, session, label, "source");
+}
+
 export function setLabel(database: Database, key: number, label: string, origin: Origin): void {
   database.sql("UPDATE session_speakers SET label = ?, origin = ? WHERE key = ?").run(label, origin, key);
 }

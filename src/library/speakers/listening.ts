@@ -1,15 +1,15 @@
 import type { Source } from "../../contract/audio.ts";
 import type { SpeakerModelFiles } from "../../speech/speakers/models.ts";
 import { best } from "../../speech/speakers/span.ts";
-import { type SurveyResult, surveyInChild } from "../../speech/speakers/survey-process.ts";
+import type { SurveyQuestion, SurveyResult } from "../../speech/speakers/survey.ts";
+import { surveyInChild } from "../../speech/speakers/survey-process.ts";
 import { tuning } from "../../speech/speakers/tuning.ts";
-import { recognise } from "../../speech/speakers/voiceprint.ts";
 import { readTrack } from "../../store/audio/reader.ts";
 import { tracksOf } from "../../store/audio/tracks.ts";
 import type { Store } from "../../store/store.ts";
 import type { SessionRef } from "../sessions.ts";
 import { fold, isName, speakersOf } from "./labels.ts";
-import { type PlacedSegment, placedSegments, type VoiceGroup } from "./relabel.ts";
+import { type Findings, type PlacedSegment, placedSegments } from "./relabel.ts";
 import { knownVoices, saveVoiceprint } from "./voiceprints.ts";
 
 /** What listening to a session's stored audio takes. */
@@ -25,28 +25,27 @@ const ENOUGH_SPEECH_MS = 60_000;
 
 const lengthOf = (segment: PlacedSegment): number => segment.endMs - segment.startMs;
 
-async function survey(listening: Listening, source: Source, segments: PlacedSegment[], count?: number) {
+async function survey(listening: Listening, source: Source, question: SurveyQuestion): Promise<SurveyResult> {
   const { store, session, files, signal } = listening;
   const track = tracksOf(store, session).find((stored) => stored.source === source);
-  if (!track || segments.length === 0) return { prints: [], voiceOfSegment: [] } satisfies SurveyResult;
-  return surveyInChild({ files, track: { read: (fromMs) => readTrack(track, fromMs) }, segments, count, signal });
+  if (!track) return { voices: [], voiceOfSegment: [] };
+  return surveyInChild({ files, track: { read: (fromMs) => readTrack(track, fromMs) }, signal, ...question });
 }
 
 /** The pass: hears each source whole, and groups its segments by voice. */
-export async function findVoiceGroups(listening: Listening, count?: number): Promise<VoiceGroup[]> {
-  const { store, session, files } = listening;
+export async function findVoiceGroups(listening: Listening, count?: number): Promise<Findings> {
+  const { store, session } = listening;
   const placed = placedSegments(store, session);
-  const groups: VoiceGroup[] = [];
+  const findings: Findings = { groups: [], unsure: [] };
   for (const source of new Set(placed.map((segment) => segment.source))) {
     const segments = placed.filter((segment) => segment.source === source);
-    const { prints, voiceOfSegment } = await survey(listening, source, segments, count);
-    const known = knownVoices(store).filter((voice) => voice.modelHash === files.hash);
-    for (const [voice, print] of prints.entries()) {
-      const own = segments.filter((_, index) => voiceOfSegment[index] === voice);
-      groups.push({ personKey: recognise(print, known), segments: own.map(({ segment }) => segment) });
-    }
+    const { voices, voiceOfSegment } = await survey(listening, source, { segments, known: knownVoices(store), count });
+    const numbersOf = (voice?: number) =>
+      segments.flatMap((it, at) => (voiceOfSegment[at] === voice ? it.segment : []));
+    findings.groups.push(...voices.map(({ personKey }, voice) => ({ personKey, segments: numbersOf(voice) })));
+    if (voices.length > 0) findings.unsure.push(...numbersOf(undefined));
   }
-  return groups;
+  return findings;
 }
 
 /** The longest segments of the source on which a speaker says most, in order of time. */
@@ -75,7 +74,8 @@ export async function enrol(listening: Listening, speakerKey: number): Promise<v
   const sample = sampleOf(placedSegments(store, session).filter((segment) => segment.speakerKey === speakerKey));
   if (!speaker || sample.length === 0) return;
 
-  const { prints } = await survey(listening, sample[0].source, sample);
+  const { voices } = await survey(listening, sample[0].source, { segments: sample, known: [] });
+  const prints = voices.map((voice) => voice.print);
   // Others may be heard in these segments. A label that covers several people is nobody's voice.
   const heardMs = prints.reduce((ms, print) => ms + print.speechMs, 0);
   const print = prints.find(({ speechMs }) => speechMs >= Math.max(tuning.enrolAfterMs, heardMs * tuning.enrolShare));

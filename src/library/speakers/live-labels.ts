@@ -6,12 +6,12 @@ import { announce, type SessionRef } from "../sessions.ts";
 import {
   absorbSpeaker,
   addAnonymousSpeaker,
-  addSpeaker,
   findSpeaker,
   makeAnonymous,
   type Origin,
   setLabel,
   sourceLabels,
+  sourceSpeakerKey,
 } from "./labels.ts";
 import { nameOfPerson } from "./voiceprints.ts";
 
@@ -73,8 +73,7 @@ export function speakerKeyOfVoice(store: Store, session: SessionRef, heard: Hear
     key = known?.voiceCount === 1 ? known.key : addAnonymousSpeaker(store, session);
     key = applyVerdict(store, session, key, nameOfPerson(store, heard.voice.personKey));
   } else {
-    const label = sourceLabels[heard.source];
-    key = findSpeaker(store, session, label)?.key ?? addSpeaker(store, session, label, "source");
+    key = sourceSpeakerKey(store, session, heard.source);
   }
   store.sql("REPLACE INTO session_voices VALUES (?, ?, ?, ?)").run(session.key, voiceIdOf(heard), key, recognisedKey);
   return key;

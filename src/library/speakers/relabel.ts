@@ -8,6 +8,7 @@ import {
   makeAnonymous,
   type SessionSpeaker,
   setLabel,
+  sourceSpeakerKey,
   speakersOf,
 } from "./labels.ts";
 import { nameOfPerson } from "./voiceprints.ts";
@@ -20,9 +21,15 @@ export interface PlacedSegment extends Span {
 }
 
 /** One voice that the pass found, and the segments that are its own. */
-export interface VoiceGroup {
+interface VoiceGroup {
   personKey?: number;
   segments: number[];
+}
+
+export interface Findings {
+  groups: VoiceGroup[];
+  /** Segments that are closest to a known person, but not close enough to bear the name. */
+  unsure: number[];
 }
 
 export function placedSegments(database: Database, session: SessionRef): PlacedSegment[] {
@@ -61,7 +68,7 @@ function findHomes(shares: Share[]): Map<VoiceGroup, SessionSpeaker> {
 }
 
 /** Applies the pass's findings to the labels as they stand now. Call it inside a transaction. */
-export function relabel(database: Database, session: SessionRef, groups: VoiceGroup[]): void {
+export function relabel(database: Database, session: SessionRef, { groups, unsure }: Findings): void {
   const segments = new Map(placedSegments(database, session).map((segment) => [segment.segment, segment]));
   const speakers = speakersOf(database, session);
   const membersOf = (group: VoiceGroup) =>
@@ -79,8 +86,11 @@ export function relabel(database: Database, session: SessionRef, groups: VoiceGr
   const housed = new Set(homes.values());
   const untouched = new Set(speakers.filter((it) => it.origin === "owner" && !housed.has(it)).map((it) => it.key));
   const pinnedKeys = new Set([...segments.values()].filter((it) => it.isPinned).map((it) => it.speakerKey));
+  const isRegrouped = (key: number) => shares.some((share) => share.speaker.key === key);
+  // Names that were recognised live are earned again, from the whole meeting.
   for (const { key, origin } of speakers) {
-    if (origin === "recognised" && !pinnedKeys.has(key)) makeAnonymous(database, session, key, "voice");
+    if (origin === "recognised" && !pinnedKeys.has(key) && isRegrouped(key))
+      makeAnonymous(database, session, key, "voice");
   }
 
   const move = database.sql("UPDATE segments SET speaker_key = ? WHERE session_key = ? AND segment = ?");
@@ -93,5 +103,9 @@ export function relabel(database: Database, session: SessionRef, groups: VoiceGr
     const key = namesake?.key ?? home?.key ?? addAnonymousSpeaker(database, session);
     if (name !== undefined && !namesake) setLabel(database, key, name, "recognised");
     for (const { segment, speakerKey } of members) if (speakerKey !== key) move.run(key, session.key, segment);
+  }
+  for (const { segment, source, speakerKey } of membersOf({ segments: unsure })) {
+    if (speakers.some(({ key, origin }) => key === speakerKey && origin === "owner")) continue;
+    move.run(sourceSpeakerKey(database, session, source), session.key, segment);
   }
 }

@@ -146,10 +146,10 @@ export class Speakers {
       for (const { key } of speakersOf(store, session)) await enrol(listening, key);
       finishTask(store, task);
     } else {
-      const groups = await findVoiceGroups(listening, task.speakerCount ?? undefined);
+      const findings = await findVoiceGroups(listening, task.speakerCount ?? undefined);
       store.transaction(() => {
         if (!finishTask(store, task)) return;
-        if (groups.length > 0) relabel(store, session, groups);
+        relabel(store, session, findings);
         queueTask(store, session, "enrol");
       });
       announce(store, "session", session);

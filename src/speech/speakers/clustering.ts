@@ -1,7 +1,13 @@
-import { joinRuns, type Piece, type Run, runOf } from "./pieces.ts";
-import { best } from "./span.ts";
+import { joinRuns, type Piece, runOf } from "./pieces.ts";
+import { best, type Span } from "./span.ts";
 import { tuning } from "./tuning.ts";
 import { combine, sameVoiceOdds, type Voiceprint } from "./voiceprint.ts";
+
+export interface FoundVoice {
+  print: Voiceprint;
+  /** When it speaks. Turns of different voices may overlap. A guess sounds unlike this voice, but like no other. */
+  turns: (Span & { isGuess: boolean })[];
+}
 
 /** Merging takes quadratic time, so it works on this many runs at once and then on what is left of them. */
 const BLOCK_RUNS = 200;
@@ -45,11 +51,13 @@ function merge(prints: Voiceprint[], leastOdds: number, fewest = 1): Voiceprint[
 
 /** Someone who says little counts as a speaker only when they sound clearly unlike everyone who says more. */
 function withoutStrays(voices: Voiceprint[]): Voiceprint[] {
+  // The longer the meeting, the more chances a known voice has to sound odd once.
+  const distinctOdds = -Math.log(1 + combine(voices).speechMs / tuning.oddMomentEveryMs);
   const kept: Voiceprint[] = [];
   for (const voice of voices) {
-    const isDistinct = () => kept.every((other) => sameVoiceOdds(voice, other) < tuning.minorVoiceOdds);
+    const isDistinct = () => kept.every((other) => sameVoiceOdds(voice, other) < distinctOdds);
     const isMajor = kept.length === 0 || voice.speechMs >= tuning.minorVoiceMs;
-    if (isMajor || (voice.speechMs >= tuning.shortestVoiceMs && isDistinct())) kept.push(voice);
+    if (isMajor || isDistinct()) kept.push(voice);
   }
   return kept;
 }
@@ -57,7 +65,11 @@ function withoutStrays(voices: Voiceprint[]): Voiceprint[] {
 const bySpeech = (voices: Voiceprint[]) => voices.toSorted((a, b) => b.speechMs - a.speechMs);
 
 function findVoices(prints: Voiceprint[], count?: number): Voiceprint[] {
-  const gathered = inBlocks(prints, BLOCK_RUNS).flatMap((block) => merge(block, tuning.mergeOdds, count));
+  // Different people's "yeah" sound more alike than one person's "yeah" and sentence.
+  const ample = prints.filter((print) => print.speechMs >= tuning.shortestVoiceMs);
+  const gathered = inBlocks(ample.length > 0 ? ample : prints, BLOCK_RUNS).flatMap((block) =>
+    merge(block, tuning.mergeOdds, count),
+  );
   const voices = bySpeech(merge(gathered, tuning.mergeOdds, count));
   const likely = withoutStrays(voices);
   if (count === undefined) return likely;
@@ -65,7 +77,7 @@ function findVoices(prints: Voiceprint[], count?: number): Voiceprint[] {
 }
 
 /** Groups one source's pieces by speaker, the most talkative first. `count` is how many there are, if that is known. */
-export function clusterPieces(pieces: Piece[], count?: number): Run[] {
+export function clusterPieces(pieces: Piece[], count?: number): FoundVoice[] {
   const threads = groupBy(pieces, (piece) => piece.thread).flatMap((thread) => inBlocks(thread, LONGEST_RUN_PIECES));
   const runsAmong = (voices: Voiceprint[]) =>
     threads
@@ -81,11 +93,22 @@ export function clusterPieces(pieces: Piece[], count?: number): Run[] {
     runsAmong([]).map((run) => run.print),
     count,
   );
-  let speakers: Run[] = [];
+  let speakers: FoundVoice[] = [];
   for (let round = 0; round < REFINEMENTS; round++) {
-    const closest = (run: Run) =>
-      best(prints, (print) => sameVoiceOdds(print, run.print) + tuning.sizeOdds * Math.log(print.speechMs))?.item;
-    speakers = groupBy(runsAmong(prints), closest).map((group) => runOf(group.flatMap((run) => run.pieces)));
+    const placed = runsAmong(prints).map((run) => ({
+      run,
+      closest: best(prints, (it) => sameVoiceOdds(it, run.print)),
+    }));
+    speakers = groupBy(placed, ({ closest }) => closest?.item).map((group) => ({
+      print: combine(group.map(({ run }) => run.print)),
+      turns: group.flatMap(({ run, closest }) =>
+        run.pieces.map(({ startMs, endMs }) => ({
+          startMs,
+          endMs,
+          isGuess: (closest?.score ?? 0) <= tuning.strangerOdds,
+        })),
+      ),
+    }));
     prints = speakers.map((speaker) => speaker.print);
   }
   return speakers.sort((a, b) => b.print.speechMs - a.print.speechMs);

@@ -79,7 +79,7 @@ export class SpeakerModelSupply {
     const proof = join(this.core.home.cache, "proven-voiceprint-models", files.hash);
     if (existsSync(proof)) return;
     const signal = new AbortController().signal;
-    await surveyInChild({ files, track: { async *read() {} }, segments: [], signal }).catch(() => {
+    await surveyInChild({ files, track: { async *read() {} }, segments: [], known: [], signal }).catch(() => {
       throw problem(`The voiceprint model does not run. ${VARIABLE} must name CAM++ as sherpa-onnx exports it.`);
     });
     await mkdir(dirname(proof), { recursive: true });

@@ -4,26 +4,15 @@ import { constants, setPriority } from "node:os";
 import { entryPath } from "../../platform/installation.ts";
 import type { Track } from "../transcription.ts";
 import type { SpeakerModelFiles } from "./models.ts";
-import type { Span } from "./span.ts";
-import type { Voiceprint } from "./voiceprint.ts";
+import type { SurveyQuestion, SurveyResult } from "./survey.ts";
 import { readWindows, type Window } from "./windows.ts";
 
 /** The child answers each request before it gets the next. */
-export type SurveyRequest = { files: SpeakerModelFiles } | { window: Window } | { segments: Span[]; count?: number };
+export type SurveyRequest = { files: SpeakerModelFiles } | { window: Window } | SurveyQuestion;
 
-export interface SurveyResult {
-  /** The most talkative first. */
-  prints: Voiceprint[];
-  /** For each segment, an index into `prints`. */
-  voiceOfSegment: number[];
-}
-
-export interface Survey {
+export interface Survey extends SurveyQuestion {
   files: SpeakerModelFiles;
   track: Pick<Track, "read">;
-  /** In order of time. */
-  segments: Span[];
-  count?: number;
   signal: AbortSignal;
 }
 
@@ -31,7 +20,7 @@ export interface Survey {
 const ANSWER_TIMEOUT_MS = 300_000;
 
 /** Finds the voices in a track, in a process of its own that yields to everything else and cannot crash the app. */
-export async function surveyInChild({ files, track, segments, count, signal }: Survey): Promise<SurveyResult> {
+export async function surveyInChild({ files, track, signal, ...question }: Survey): Promise<SurveyResult> {
   signal.throwIfAborted();
   const child = fork(entryPath("speaker-survey"), { serialization: "advanced", stdio: "ignore", execArgv: [], signal });
   const ended = new Promise<never>((_, reject) => {
@@ -49,13 +38,13 @@ export async function surveyInChild({ files, track, segments, count, signal }: S
     // The next window is decoded while the child works on this one.
     let answered = ask({ files });
     answered.catch(() => {});
-    for await (const window of readWindows(track, segments, signal)) {
+    for await (const window of readWindows(track, question.segments, signal)) {
       await answered;
       answered = ask({ window });
       answered.catch(() => {});
     }
     await answered;
-    return await ask({ segments: segments.map(({ startMs, endMs }) => ({ startMs, endMs })), count });
+    return await ask(question);
   } finally {
     child.kill("SIGKILL");
   }

@@ -1,14 +1,24 @@
-import { clusterPieces } from "./clustering.ts";
+import type { KnownVoice } from "../transcription.ts";
+import { clusterPieces, type FoundVoice } from "./clustering.ts";
 import type { SpeakerModels } from "./models.ts";
 import { findPieces, type Piece } from "./pieces.ts";
 import { best, type Span, sharedMs } from "./span.ts";
-import type { Voiceprint } from "./voiceprint.ts";
+import { recognise } from "./voiceprint.ts";
 import type { Window } from "./windows.ts";
 
-export interface FoundVoice {
-  print: Voiceprint;
-  /** When it speaks. Turns of different voices may overlap. */
-  turns: Span[];
+export interface SurveyQuestion {
+  /** In order of time. */
+  segments: Span[];
+  known: KnownVoice[];
+  /** How many people speak, if that is known. */
+  count?: number;
+}
+
+export interface SurveyResult {
+  /** The most talkative first. */
+  voices: (FoundVoice & { personKey?: number })[];
+  /** For each segment, an index into `voices`; `undefined` where that would put a name on a guess. */
+  voiceOfSegment: (number | undefined)[];
 }
 
 /** Far more than one window holds. */
@@ -24,17 +34,18 @@ export class VoiceSurvey {
     this.pieces.push(...(await findPieces(this.models, window, this.pieces.slice(-RECENT_PIECES))));
   }
 
-  /** The most talkative first. */
-  voices(count?: number): FoundVoice[] {
-    return clusterPieces(this.pieces, count).map(({ print, pieces }) => ({
-      print,
-      turns: pieces.map(({ startMs, endMs }) => ({ startMs, endMs })),
+  conclude({ segments, known, count }: SurveyQuestion): SurveyResult {
+    const comparable = known.filter((voice) => voice.modelHash === this.models.hash);
+    const voices = clusterPieces(this.pieces, count).map((it) => ({
+      ...it,
+      personKey: recognise(it.print, comparable),
     }));
+    return { voices, voiceOfSegment: voiceOfEach(segments, voices) };
   }
 }
 
-/** For each of `segments`, which are in order, the index of the voice that says most of it, or else of the last. */
-export function voiceOfEach(segments: Span[], voices: FoundVoice[]): number[] {
+/** Each segment goes to the voice that says most of it. One in which none is heard goes with the one before. */
+function voiceOfEach(segments: Span[], voices: SurveyResult["voices"]): SurveyResult["voiceOfSegment"] {
   const turns = voices
     .flatMap((found, voice) => found.turns.map((turn) => ({ ...turn, voice })))
     .sort((a, b) => a.startMs - b.startMs);
@@ -42,11 +53,11 @@ export function voiceOfEach(segments: Span[], voices: FoundVoice[]): number[] {
   let voice = turns[0]?.voice ?? 0;
   return segments.map((segment) => {
     while (first < turns.length && turns[first].endMs <= segment.startMs) first++;
-    const talkMs = new Map<number, number>();
-    for (let at = first; at < turns.length && turns[at].startMs < segment.endMs; at++) {
-      talkMs.set(turns[at].voice, (talkMs.get(turns[at].voice) ?? 0) + sharedMs(turns[at], segment));
-    }
-    voice = best(talkMs, ([, ms]) => ms)?.item[0] ?? voice;
-    return voice;
+    const heard: typeof turns = [];
+    for (let at = first; at < turns.length && turns[at].startMs < segment.endMs; at++) heard.push(turns[at]);
+    const talkMs = (of: number) => heard.reduce((ms, it) => ms + (it.voice === of ? sharedMs(it, segment) : 0), 0);
+    voice = best(heard, (turn) => talkMs(turn.voice))?.item.voice ?? voice;
+    const isSure = heard.some((turn) => turn.voice === voice && !turn.isGuess);
+    return isSure || voices[voice]?.personKey === undefined ? voice : undefined;
   });
 }

@@ -4,10 +4,9 @@ import type { SpeakerModels } from "./models.ts";
 import { PassageListener } from "./passage.ts";
 import { best } from "./span.ts";
 import { tuning } from "./tuning.ts";
-import { combine, recognise, sameVoiceOdds, type Voiceprint } from "./voiceprint.ts";
+import { combine, NO_VOICEPRINT, recognise, sameVoiceOdds, type Voiceprint } from "./voiceprint.ts";
 
-interface Voice {
-  id: number;
+interface Voice extends HeardVoice {
   source: Source;
   print: Voiceprint;
 }
@@ -41,22 +40,21 @@ export class SpeakerTracker {
   }
 
   private learn(source: Source, print: Voiceprint): HeardVoice | undefined {
-    const voice = print.speechMs > 0 ? this.voiceOf(source, print) : this.lastVoice.get(source);
-    if (!voice) return undefined;
-    voice.print = combine([voice.print, print]);
-    this.lastVoice.set(source, voice);
-    return { id: voice.id, personKey: recognise(voice.print, this.known) };
-  }
-
-  private voiceOf(source: Source, print: Voiceprint): Voice {
     const candidates = this.voicesOn(source);
     const closest = best(candidates, (voice) => sameVoiceOdds(voice.print, print));
-    const isFull = candidates.length >= (this.options.count ?? MOST_VOICES);
-    if (closest && (isFull || closest.score > tuning.newVoiceOdds || print.speechMs < tuning.newVoiceMs)) {
-      return closest.item;
+    let voice = print.speechMs > 0 ? closest?.item : this.lastVoice.get(source);
+    const isStranger = !closest || closest.score <= tuning.strangerOdds;
+    const hasRoom = candidates.length < (this.options.count ?? MOST_VOICES);
+    if (isStranger && hasRoom && print.speechMs >= (closest ? tuning.newVoiceMs : 1)) {
+      voice = { id: this.options.firstVoiceId + this.voices.length, source, print: NO_VOICEPRINT };
+      this.voices.push(voice);
+    } else if (!voice || (voice.personKey !== undefined && (isStranger || print.speechMs === 0))) {
+      // A guess may carry a number, but never a name.
+      return undefined;
     }
-    const voice = { id: this.options.firstVoiceId + this.voices.length, source, print: combine([]) };
-    this.voices.push(voice);
-    return voice;
+    voice.print = combine([voice.print, print]);
+    voice.personKey = recognise(voice.print, this.known, voice.personKey);
+    this.lastVoice.set(source, voice);
+    return { id: voice.id, personKey: voice.personKey };
   }
 }

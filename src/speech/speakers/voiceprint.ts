@@ -1,5 +1,4 @@
 import type { KnownVoice } from "../transcription.ts";
-import { best } from "./span.ts";
 import { tuning } from "./tuning.ts";
 
 /** What some speech sounds like, and how much speech that rests on. */
@@ -63,16 +62,18 @@ export function sameVoiceOddsAmong(voices: Voiceprint[], a: Voiceprint, b: Voice
   return Math.log(ofBoth / (ofA * ofB));
 }
 
-/** The person whose voice this surely is. A wrong name is worse than none, so any doubt gives no answer. */
-export function recognise(print: Voiceprint, known: KnownVoice[]): number | undefined {
+/**
+ * The person whose voice this surely is. A wrong name is worse than none, so any doubt gives no answer.
+ * `namedKey` is the answer so far, which does not flicker at the threshold.
+ */
+export function recognise(print: Voiceprint, known: KnownVoice[], namedKey?: number): number | undefined {
   if (print.speechMs < tuning.nameAfterMs) return undefined;
-  const likeness = (voice: KnownVoice) => cosine(print.direction, voice.voiceprint);
-  const first = best(known, likeness);
-  if (!first || first.score < tuning.nameCosine) return undefined;
-  const { personKey } = first.item;
-  const rival = best(
-    known.filter((voice) => voice.personKey !== personKey),
-    likeness,
-  );
-  return rival && first.score - rival.score < tuning.nameMargin ? undefined : personKey;
+  const [first, second] = known
+    .map(({ personKey, voiceprint }) => {
+      const slack = personKey === namedKey ? tuning.nameSlack : 0;
+      return { personKey, likeness: cosine(print.direction, voiceprint) + slack };
+    })
+    .sort((a, b) => b.likeness - a.likeness);
+  const needed = Math.max(tuning.nameCosine, (second?.likeness ?? 0) + tuning.nameMargin);
+  return first?.likeness >= needed ? first.personKey : undefined;
 }
