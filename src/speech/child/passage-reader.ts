@@ -48,7 +48,7 @@ export class PassageReader {
 
   /** Text for a passage that is still growing, or nothing if the engine was needed for something else. */
   async draft(utterance: Utterance, signal: AbortSignal): Promise<string> {
-    if (this.scheduler.waryClips > 0 || this.isHopeless(utterance)) return "";
+    if (!this.plan.wantsDrafts || this.scheduler.waryClips > 0 || this.isHopeless(utterance)) return "";
     return this.words(utterance, this.ticket(utterance, urgency.draft, signal)).catch(() => "");
   }
 

@@ -23,6 +23,7 @@ export function isSamePassage(known: Passage, found: Passage): boolean {
 
 export interface JobPlan extends Pick<TranscriptionJob, "mode" | "languages" | "vocabulary" | "speakers"> {
   tracks: { source: Source; fromMs: number }[];
+  wantsDrafts: boolean;
   speakerFiles?: SpeakerModelFiles;
   /** Passages that crashed the recogniser again and again. They are marked and not tried. */
   hopeless: Passage[];
