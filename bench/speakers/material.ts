@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { installedPath } from "../../src/platform/installation.ts";
+import { dataPath } from "../../test/support/programs.ts";
 import { assembleMeeting, readAudio, readUtterances, seededRandom, shuffled } from "../support/meeting.ts";
 import type { Labelled } from "./scores.ts";
 
@@ -40,7 +40,7 @@ export function* assembledMeetings(half: Half): Generator<Recording> {
 }
 
 export function realMeetings(): Recording[] {
-  const folder = (file = "") => installedPath("..", "shared", "data", "meetings", file);
+  const folder = (file = "") => dataPath("meetings", file);
   const rows = (file: string) =>
     readFileSync(folder(file), "utf8")
       .trim()

@@ -1,4 +1,7 @@
 import { SAMPLES_PER_MS } from "../../src/contract/audio.ts";
+import { openSilero } from "../../src/speech/child/open.ts";
+import { pacing, Segmenter } from "../../src/speech/child/segmenter.ts";
+import { FRAME_SAMPLES, VoiceDetector } from "../../src/speech/child/voice-detector.ts";
 import { toFloat } from "../../src/speech/samples.ts";
 import type { SpeakerModels } from "../../src/speech/speakers/models.ts";
 import type { Span } from "../../src/speech/speakers/span.ts";
@@ -16,6 +19,16 @@ export function trackOf(samples: Int16Array) {
       for (let at = fromMs * SAMPLES_PER_MS; at < samples.length; at += 16_000) yield samples.subarray(at, at + 16_000);
     },
   };
+}
+
+const silero = await openSilero();
+
+/** Cuts audio into passages of speech, as a recording does. */
+export async function passagesOf(samples: Int16Array): Promise<Span[]> {
+  const segmenter = new Segmenter(0, pacing.live);
+  const audio = toFloat(samples.subarray(0, samples.length - (samples.length % FRAME_SAMPLES)));
+  const frames = await new VoiceDetector(silero).hear(audio);
+  return [...frames.map((frame) => segmenter.push(frame)), segmenter.flush()].flatMap((passage) => passage ?? []);
 }
 
 /** Labels the passages in order, hearing each grow as a recording does. */

@@ -1,5 +1,11 @@
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
+import { needData, needPrograms } from "../../test/support/programs.ts";
 import { assembleMeeting, readUtterances } from "./meeting.ts";
+
+beforeEach((context) => {
+  needData(context);
+  needPrograms(context, "ffmpeg");
+});
 
 const options = { seed: 7, speakers: ["61", "121"], seconds: 40 };
 

@@ -1,8 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SAMPLE_RATE_HZ, SAMPLES_PER_MS } from "../../src/contract/audio.ts";
-import { installedPath } from "../../src/platform/installation.ts";
+import { dataPath, ffmpeg } from "../../test/support/programs.ts";
 
 export interface MeetingOptions {
   seed: number;
@@ -58,7 +57,6 @@ interface Clip {
 const FRAME_MS = 20;
 const SPEECH_RMS = 2000;
 const decoded = new Map<string, Int16Array>();
-const dataPath = (...parts: string[]) => installedPath("..", "shared", "data", ...parts);
 
 /** Mulberry32: numbers in [0, 1). */
 export function seededRandom(seed: number): () => number {
@@ -91,7 +89,7 @@ export function readUtterances(): Utterance[] {
 export function readAudio(file: string): Int16Array {
   let samples = decoded.get(file);
   if (!samples) {
-    const bytes = execFileSync("ffmpeg", ["-v", "error", "-i", dataPath(file), "-f", "s16le", "-"], { maxBuffer: 1e9 });
+    const bytes = ffmpeg("-i", dataPath(file), "-f", "s16le", "-");
     samples = new Int16Array(new Uint8Array(bytes).buffer);
     decoded.set(file, samples);
   }

@@ -9,8 +9,7 @@ export const speakerHandlers: Handlers<typeof speakerOperations> = {
     const { library, viewer } = context;
     const session = sessionId === undefined ? undefined : context.session(sessionId);
     const all = session ? listSessionSpeakers(library.store, viewer, session) : listPeople(library.store, viewer);
-    const isRelabelling =
-      session && !library.speakers.parts.speech.speakerModels?.note && isPassPending(library.store, session);
+    const isRelabelling = session && !context.app.speech.speakerModels.note && isPassPending(library.store, session);
     return withinBudget(context, all.slice(offset, offset + limit), (speakers) => ({
       sessionId,
       isRelabelling,

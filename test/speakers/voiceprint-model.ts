@@ -2,15 +2,15 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import envPaths from "env-paths";
+import { findHome } from "../../src/platform/home.ts";
 import { installedPath } from "../../src/platform/installation.ts";
 
 const script = installedPath("test", "speakers", "export-voiceprint-model.py");
-const folder = join(envPaths("parrotscribe", { suffix: "" }).cache, "test-models");
+const folder = join(findHome().cache, "test-models");
 
 /**
  * A copy of the voiceprint model for `PARROTSCRIBE_VOICEPRINT_MODEL`, which needs Python but no model hub.
- * The first call on a machine makes it from a 81 MB download.
+ * The first call on a machine makes it from an 81 MB download.
  */
 export function testVoiceprintModel(): string {
   const version = createHash("sha256").update(readFileSync(script)).digest("hex").slice(0, 8);

@@ -3,7 +3,6 @@ import type { Viewer } from "../../contract/access.ts";
 import type { Core } from "../../platform/core.ts";
 import { logBug } from "../../platform/log.ts";
 import type { SpeakerModelFiles } from "../../speech/speakers/models.ts";
-import type { SpeakerModelSupply } from "../../speech/speakers/supply.ts";
 import type { Speech } from "../../speech/speech.ts";
 import type { TranscriptionJob } from "../../speech/transcription.ts";
 import type { Store } from "../../store/store.ts";
@@ -26,7 +25,7 @@ export class Speakers {
   #working: Promise<unknown> = Promise.resolve();
   #isWakeQueued = false;
 
-  constructor(readonly parts: { core: Core; store: Store; speech: Speech & { speakerModels?: SpeakerModelSupply } }) {
+  constructor(readonly parts: { core: Core; store: Store; speech: Pick<Speech, "speakerModels"> }) {
     this.#store = parts.store;
   }
 
@@ -78,7 +77,7 @@ export class Speakers {
   async name(session: SessionRef, label: string, name: string): Promise<{ name: string; hasVoiceprint: boolean }> {
     const store = this.#store;
     const speaker = nameSpeaker(store, session, label, name);
-    const files = await this.parts.speech.speakerModels?.ready(AbortSignal.timeout(MODEL_WAIT_MS));
+    const files = await this.parts.speech.speakerModels.ready(AbortSignal.timeout(MODEL_WAIT_MS));
     // The name is stored, and the queued task tries again, so a failure here is not the caller's.
     if (files) await enrol({ store, session, files, signal: this.#closing.signal }, speaker.key).catch(logBug);
     this.#edited();
@@ -123,7 +122,7 @@ export class Speakers {
     await nextTurn();
     this.#isWakeQueued = false;
     if (signal.aborted || !nextTask(this.#store)) return;
-    const files = await this.parts.speech.speakerModels?.ready(signal);
+    const files = await this.parts.speech.speakerModels.ready(signal);
     if (!files || signal.aborted) return;
     queueStaleVoiceprints(this.#store, files.hash);
     for (let task = nextTask(this.#store); task && !signal.aborted; task = nextTask(this.#store)) {

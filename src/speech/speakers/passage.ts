@@ -4,11 +4,11 @@ import { Pauses } from "./pauses.ts";
 import { findPieces, joinRuns, type Piece, type Run, runOf } from "./pieces.ts";
 import { best, type Clip, endOf, excerpt, type Span } from "./span.ts";
 import { tuning } from "./tuning.ts";
-import { NO_VOICEPRINT, type Voiceprint } from "./voiceprint.ts";
+import type { Voiceprint } from "./voiceprint.ts";
 import { LOOKAHEAD_MS, planWindows } from "./windows.ts";
 
 export interface Turn extends Span {
-  /** Who speaks. The tracker learns from this, so call it only for turns that are kept, in their order. */
+  /** Who speaks. The tracker learns from this, so call it once for each turn that is kept, in their order. */
   voice(): HeardVoice | undefined;
 }
 
@@ -35,6 +35,11 @@ function turnRuns(pieces: Piece[], voices: Voiceprint[]): Run[] {
       voices,
     );
   }
+}
+
+/** The middle of the pause between two runs, or of their overlap. */
+function changeBetween({ pieces }: Run, next: Run): number {
+  return Math.round((pieces[pieces.length - 1].endMs + next.pieces[0].startMs) / 2);
 }
 
 /** Follows one passage of speech. Both methods take its audio from the start, in [-1, 1]. */
@@ -72,15 +77,13 @@ export class PassageListener {
       this.voices.heard(),
     );
 
-    let startMs = this.startMs;
-    return (runs.length > 0 ? runs : [{ pieces: [], print: NO_VOICEPRINT }]).map((run, index) => {
-      const next = runs[index + 1]?.pieces[0];
-      const changeMs = next ? Math.round((run.pieces[run.pieces.length - 1].endMs + next.startMs) / 2) : endMs;
-      const span = { startMs, endMs: Math.max(startMs, Math.min(changeMs, endMs)) };
-      startMs = span.endMs;
-      let heard: HeardVoice | undefined;
-      return { ...span, voice: () => (heard ??= this.voices.learn(run.print)) };
-    });
+    const turns: Turn[] = [];
+    for (const [index, run] of (runs.length > 0 ? runs : [runOf([])]).entries()) {
+      const startMs = turns.at(-1)?.endMs ?? this.startMs;
+      const changeMs = index + 1 < runs.length ? Math.min(changeBetween(run, runs[index + 1]), endMs) : endMs;
+      if (changeMs > startMs) turns.push({ startMs, endMs: changeMs, voice: () => this.voices.learn(run.print) });
+    }
+    return turns;
   }
 
   private async settle(clip: Clip): Promise<void> {

@@ -76,16 +76,17 @@ export async function findPieces(models: SpeakerModels, window: Window, earlier:
       .map((piece) => ({ ...piece, startMs: Math.max(piece.startMs, window.startMs) })),
   );
   const pauses = new Pauses(window);
-  const pieces: Piece[] = [];
-  for (const [person, spans] of people.entries()) {
-    const others = people.filter((other) => other !== spans).flat();
-    for (const span of intersect(spans, window.within).flatMap((whole) => divide(whole, pauses))) {
-      const samples = heardAlone(window, span, others);
-      const speechMs = samples.length / SAMPLES_PER_MS;
-      const print = speechMs < SHORTEST_PRINT_MS ? NO_VOICEPRINT : { direction: await models.embed(samples), speechMs };
-      pieces.push({ ...span, thread: threads[person], followsPause: pauses.isAt(span.startMs), print });
-    }
-  }
+  const pieceOf = async (span: Span, person: number): Promise<Piece> => {
+    const samples = heardAlone(window, span, people.toSpliced(person, 1).flat());
+    const speechMs = samples.length / SAMPLES_PER_MS;
+    const print = speechMs < SHORTEST_PRINT_MS ? NO_VOICEPRINT : { direction: await models.embed(samples), speechMs };
+    return { ...span, thread: threads[person], followsPause: pauses.isAt(span.startMs), print };
+  };
+  const pieces = await Promise.all(
+    people.flatMap((spans, person) =>
+      intersect(spans, window.within).flatMap((whole) => divide(whole, pauses).map((span) => pieceOf(span, person))),
+    ),
+  );
   return pieces.sort((a, b) => a.startMs + a.endMs - b.startMs - b.endMs);
 }
 

@@ -30,7 +30,7 @@ export const tuning = {
 
   /** In the pass: groups merge above these odds, and only runs of `shortestVoiceMs` can start one. */
   mergeOdds: 2,
-  shortestVoiceMs: 1000,
+  shortestVoiceMs: 700,
   /** A group with less speech than this may be a known voice that sounded odd for a moment. */
   minorVoiceMs: 5000,
   oddMomentEveryMs: 6000,
