@@ -20,7 +20,7 @@ const start = z.strictObject({
   language: language.optional().describe('Such as "en"; detected when left out'),
   sources: z.array(liveSource).min(1).optional().describe("Default both"),
 });
-const started = z.object({ sessionId: z.string(), state, alreadyLive: z.boolean() });
+const started = z.object({ sessionId: z.string(), state, alreadyLive: z.boolean(), problem: z.string().optional() });
 const device = z.object({ name: z.string(), isDefault: z.boolean() });
 
 export const recordingOperations = {
@@ -36,6 +36,8 @@ export const recordingOperations = {
       state,
       sessionId: z.string().optional(),
       elapsedSeconds: count.optional(),
+      isFinishing: z.boolean().optional().describe("Capture has stopped, and the last speech is being transcribed"),
+      stopReason: z.string().optional().describe("Why the latest recording stopped by itself"),
       problem: z.string().optional(),
       library: libraryState,
       sources: z.array(sourceHealth),
