@@ -1,10 +1,9 @@
 import { z } from "zod";
+import { exportFormats, textFormats } from "../export-formats.ts";
 import { count, date, language, nothing, sessionId, sessionRow, title } from "../fields.ts";
 import { operation } from "../operation.ts";
 
-export const textFormats = ["md", "txt", "srt", "vtt", "json"] as const;
 export type TextFormat = (typeof textFormats)[number];
-export const exportFormats = [...textFormats, "wav"] as const;
 export type ExportFormat = (typeof exportFormats)[number];
 
 const path = z.string().min(1).max(4096);
