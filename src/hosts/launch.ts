@@ -3,6 +3,8 @@ import { basename, delimiter, isAbsolute, join } from "node:path";
 import type { Launch } from "../contract/operations/hosts.ts";
 import type { Home } from "../platform/home.ts";
 import { entryPath } from "../platform/installation.ts";
+import type { Entry } from "./config-format.ts";
+import type { Host } from "./known-hosts.ts";
 
 /** Homebrew and Snap keep Node in a folder named for its version, behind a link that outlasts an upgrade. */
 function stableNodePath(): string {
@@ -26,4 +28,21 @@ export function shimLaunch(home: Home, credential: { profile: string } | { token
     args: [entryPath("parrotscribe-mcp-shim"), ...("profile" in credential ? ["--profile", credential.profile] : [])],
     ...(Object.keys(env).length > 0 && { env }),
   };
+}
+
+// Each says how to reach a server, so none may be left over from an entry that was written by hand.
+const CONNECTION_KEYS = /^(type|command|args|env|cwd|url|httpUrl|(env_)?(http_)?headers|bearer_token.*)$/;
+
+/** Keeps what the user has added to the entry, such as a time limit or tools that they turned off. */
+export function entryFor(host: Host, launch: Launch, before: Entry = {}): Entry {
+  const kept = Object.entries(before).filter(([key]) => !CONNECTION_KEYS.test(key));
+  return { ...host.fields, ...launch, ...Object.fromEntries(kept) };
+}
+
+/** The profile that an entry names, if `connect` wrote it for this home. */
+export function profileIn(entry: Entry | undefined, home: Home): string | undefined {
+  const { args, env } = (entry ?? {}) as Partial<Launch>;
+  const entryHome = env?.PARROTSCRIBE_HOME;
+  const isThisHome = entryHome === undefined ? home.isDefault : entryHome === home.root;
+  return isThisHome && Array.isArray(args) && args[1] === "--profile" ? args[2] : undefined;
 }

@@ -19,6 +19,7 @@ function portProblem(error: NodeJS.ErrnoException, port: number): Error {
 /** Opens and closes the MCP socket and port as the settings say. The SDK is loaded only once MCP is on. */
 export class McpListeners implements McpControl {
   readonly #core: Core;
+  readonly #gate: Gate;
   readonly #peers: Peers;
   #stopSocket: Stop | undefined;
   #http: { port: number; stop: Stop } | undefined;
@@ -27,6 +28,7 @@ export class McpListeners implements McpControl {
 
   constructor({ core, access, gate }: { core: Core; access: Access; gate: Gate }) {
     this.#core = core;
+    this.#gate = gate;
     this.#peers = new Peers(access.clients, gate, core.events);
   }
 
@@ -37,6 +39,7 @@ export class McpListeners implements McpControl {
 
   /** A port that is taken must not keep the app from recording. */
   async start(): Promise<void> {
+    await this.#gate.call("owner", "refresh_hosts", {}).catch(() => {});
     const { mcpEnabled, mcpHttpPort } = this.#core.settings.current;
     await this.#inTurn(() => this.#listen(mcpEnabled, mcpHttpPort)).catch((error) => {
       this.#problem = explain(error).message;

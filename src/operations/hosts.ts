@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { listProfiles, recordSessionBus } from "../hosts/credentials.ts";
 import { levels } from "../access/levels.ts";
 import type { hostOperations } from "../contract/operations/hosts.ts";
 import type { InputOf, OutputOf } from "../contract/operations.ts";
@@ -12,7 +14,10 @@ export interface McpControl {
   close(): Promise<void>;
 }
 
-export const hostHandlers: Partial<Handlers<typeof hostOperations>> = {
+// It brings two parsers, which most runs of the app never need.
+const connections = (): Promise<typeof import("./host-connections.ts")> => import("./host-connections.ts");
+
+export const hostHandlers: Handlers<typeof hostOperations> = {
   get_mcp: ({ app }) => app.mcp.status,
   set_mcp: async ({ app }, change) => {
     await app.mcp.set(change);
@@ -34,4 +39,14 @@ export const hostHandlers: Partial<Handlers<typeof hostOperations>> = {
     mcpServers: { parrotscribe: shimLaunch(app.home, { token }) },
     ...app.mcp.status,
   }),
+  list_hosts: async ({ app }, { env }) => ({ hosts: (await connections()).listHosts(app, env) }),
+  connect_host: async ({ app }, request) => (await connections()).connectHost(app, request),
+  disconnect_host: async ({ app }, { host, env }) => (await connections()).disconnectHost(app, host, env),
+  refresh_hosts: async ({ app }) => {
+    const profiles = listProfiles(app.home);
+    if (profiles.length > 0) recordSessionBus(app.home);
+    const broken = profiles.filter(({ programs }) => !programs.every((program) => existsSync(program)));
+    for (const profile of broken) (await connections()).mendEntry(app, profile);
+    return {};
+  },
 };

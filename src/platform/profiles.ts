@@ -3,9 +3,14 @@ import { join } from "node:path";
 import type { Home } from "./home.ts";
 import { keychain } from "./keychain.ts";
 
-/** Where a managed client's token is. The file holds the token itself only when there is no keychain. */
+/** What the app keeps about a managed client, under the client's id. */
 export interface Profile {
   version: 1;
+  host: string;
+  configFile: string;
+  /** The files that the host's entry runs. */
+  programs: string[];
+  /** Only when there is no keychain. */
   token?: string;
 }
 

@@ -15,6 +15,10 @@ export type HostId = z.infer<typeof host>;
 export type Launch = z.infer<typeof launch>;
 export const hostIds = host.options;
 
+/** These move a host's file. The CLI passes its own, since the app may have been started from elsewhere. */
+export const hostVariables = ["CODEX_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME", "APPDATA", "LOCALAPPDATA"] as const;
+const env = z.partialRecord(z.enum(hostVariables), z.string()).optional();
+
 export const hostOperations = {
   get_mcp: operation({ class: "read", input: nothing, output: listeners }),
   /** An `httpPort` of 0 turns HTTP off. */
@@ -41,15 +45,18 @@ export const hostOperations = {
   }),
   list_hosts: operation({
     class: "read",
-    input: nothing,
+    input: z.strictObject({ env }),
     output: z.object({
       hosts: z.array(z.object({ host, name: z.string(), installed: z.boolean(), clientId: z.string().optional() })),
     }),
   }),
+  /** Turns MCP on. `configFile` is absolute, and takes the place of the host's usual file. */
   connect_host: operation({
     class: "mutate",
-    input: clientTerms.partial().extend({ host }),
+    input: clientTerms.partial().extend({ host, env, configFile: z.string().min(1).optional() }),
     output: z.object({ clientId: z.string(), configFile: z.string(), notes: z.array(z.string()) }),
   }),
-  disconnect_host: operation({ class: "destroy", input: z.strictObject({ host }), output: nothing }),
+  disconnect_host: operation({ class: "destroy", input: z.strictObject({ host, env }), output: z.object({ wasConnected: z.boolean(), notes: z.array(z.string()) }) }),
+  /** Runs at each start, and mends entries that an upgrade has broken. */
+  refresh_hosts: operation({ class: "mutate", input: nothing, output: nothing }),
 };
