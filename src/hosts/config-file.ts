@@ -1,4 +1,13 @@
-import { accessSync, constants, lstatSync, mkdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
@@ -70,7 +79,10 @@ export class ConfigFile {
     const withEntry = (settings: Entry, change: Entry): unknown =>
       plain({ ...settings, [this.section]: { ...(settings[this.section] as Entry), ...change } });
     try {
-      return isDeepStrictEqual(withEntry(this.#format.parse(edited), {}), withEntry(this.#settings, { [ENTRY_NAME]: entry }));
+      return isDeepStrictEqual(
+        withEntry(this.#format.parse(edited), {}),
+        withEntry(this.#settings, { [ENTRY_NAME]: entry }),
+      );
     } catch {
       return false;
     }
@@ -92,7 +104,8 @@ export class ConfigFile {
       if (error instanceof SyntaxError) throw this.#refusal(error.message);
       if (error instanceof RangeError) throw this.#refusal("it is nested too deeply");
       if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw this.#refusal("it is not UTF-8 text", "Save it as UTF-8");
-      if (/^(EACCES|EPERM|EROFS)$/.test(code)) throw this.#refusal("it or its folder is read-only or another user's", "Make it writable");
+      if (/^(EACCES|EPERM|EROFS)$/.test(code))
+        throw this.#refusal("it or its folder is read-only or another user's", "Make it writable");
       if (/^(ELOOP|ENOTDIR|EEXIST)$/.test(code)) throw this.#refusal("its path runs through a file or a loop of links");
       throw error;
     }

@@ -58,7 +58,9 @@ export const jsonConfig: ConfigFormat = {
     const value = parse(text, errors, leniency);
     if (errors.length > 0) {
       const line = text.slice(0, errors[0].offset).split("\n").length;
-      const what = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&").toLowerCase();
+      const what = printParseErrorCode(errors[0].error)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase();
       throw new SyntaxError(`line ${line} is not valid JSON (${what})`);
     }
     if (value !== undefined && !isEntry(value)) throw new SyntaxError("it does not hold a JSON object");

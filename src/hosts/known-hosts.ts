@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import type { HostId } from "../contract/operations/hosts.ts";
+import type { HostId } from "../contract/hosts.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -104,7 +104,8 @@ export const hosts: Record<HostId, Host & { name: string }> = {
 };
 
 /** A host that has run has made its folder. The user's own folder proves nothing. */
-const showsHost = (file: string): boolean => existsSync(file) || (dirname(file) !== homedir() && existsSync(dirname(file)));
+const showsHost = (file: string): boolean =>
+  existsSync(file) || (dirname(file) !== homedir() && existsSync(dirname(file)));
 
 export function locate(host: Host, env: Environment): { file: string; installed: boolean } {
   const files = host.files(env);

@@ -4,7 +4,8 @@ import { type ConfigFormat, type Entry, isEntry, lineEndOf } from "./config-form
 const read = (text: string): AST.TOMLProgram => parseTOML(text, { tomlVersion: "1.1" });
 
 const keyOf = (key: string): string => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key));
-const pairsOf = (table: Entry): string[] => Object.entries(table).map(([key, value]) => `${keyOf(key)} = ${render(value)}`);
+const pairsOf = (table: Entry): string[] =>
+  Object.entries(table).map(([key, value]) => `${keyOf(key)} = ${render(value)}`);
 
 /** JSON's strings, numbers and booleans are also TOML's. */
 function render(value: unknown): string {

@@ -1,16 +1,22 @@
 import type { ClientRecord } from "../access/clients.ts";
 import { type ClientTerms, clientTerms } from "../contract/access.ts";
-import type { HostId, Launch } from "../contract/operations/hosts.ts";
-import { hostIds } from "../contract/operations/hosts.ts";
+import { ProductError } from "../contract/errors.ts";
+import { type HostId, hostIds } from "../contract/hosts.ts";
+import type { Launch } from "../contract/operations/hosts.ts";
 import type { InputOf, OutputOf } from "../contract/operations.ts";
 import { ConfigFile } from "../hosts/config-file.ts";
-import { listProfiles, recordSessionBus, removeCredential, saveProfile, storeCredential } from "../hosts/credentials.ts";
+import {
+  listProfiles,
+  recordSessionBus,
+  removeCredential,
+  saveProfile,
+  storeCredential,
+} from "../hosts/credentials.ts";
 import { type Environment, type Host, hosts, locate } from "../hosts/known-hosts.ts";
 import { entryFor, profileIn, shimLaunch } from "../hosts/launch.ts";
 import { proveConnection } from "../hosts/proof.ts";
-import { type Profile, profileFile, readProfile } from "../platform/profiles.ts";
-import { ProductError } from "../contract/errors.ts";
 import { logBug } from "../platform/log.ts";
+import { type Profile, profileFile, readProfile } from "../platform/profiles.ts";
 import type { Services } from "./context.ts";
 
 let lastChange: Promise<unknown> = Promise.resolve();
@@ -58,14 +64,24 @@ async function workingProfile(app: Services, host: Host): Promise<{ id: string; 
   );
 }
 
-async function newProfile(app: Services, host: Host, configFile: string, terms: Partial<ClientTerms>): Promise<{ id: string; profile: Profile }> {
+async function newProfile(
+  app: Services,
+  host: Host,
+  configFile: string,
+  terms: Partial<ClientTerms>,
+): Promise<{ id: string; profile: Profile }> {
   // Connecting again must never widen what the owner narrowed before.
   const earlier = app.access.clients.ofHost(host.key).at(-1);
   const inherited = earlier ? clientTerms.strip().parse(earlier) : { resultBudgetBytes: host.resultBudgetBytes };
   const given = Object.fromEntries(Object.entries(terms).filter(([, value]) => value !== undefined));
   const { client, token } = app.access.clients.add({ ...inherited, ...given, name: host.clientName, host: host.key });
   const launch = shimLaunch(app.home, { profile: client.id });
-  const profile = await storeCredential(app.home, client.id, token, { version: 1, host: host.key, configFile, programs: programsOf(launch) });
+  const profile = await storeCredential(app.home, client.id, token, {
+    version: 1,
+    host: host.key,
+    configFile,
+    programs: programsOf(launch),
+  });
   recordSessionBus(app.home);
   await proveConnection(launch);
   return { id: client.id, profile };
@@ -109,7 +125,11 @@ export function connectHost(
   });
 }
 
-export function disconnectHost(app: Services, hostId: HostId, env: Environment | undefined): Promise<OutputOf<"disconnect_host">> {
+export function disconnectHost(
+  app: Services,
+  hostId: HostId,
+  env: Environment | undefined,
+): Promise<OutputOf<"disconnect_host">> {
   return inTurn(async () => {
     const host = hosts[hostId];
     const configFile = fileOf(app, host, env);
@@ -125,7 +145,8 @@ export function disconnectHost(app: Services, hostId: HostId, env: Environment |
       if (!(error instanceof ProductError)) throw error;
       notes.push(`Its access has ended, but its entry could not be removed. ${error.message}`);
     }
-    if (hadClient && host.name !== host.clientName) notes.push(`${host.clientName} share one file, so both are disconnected.`);
+    if (hadClient && host.name !== host.clientName)
+      notes.push(`${host.clientName} share one file, so both are disconnected.`);
     return { wasConnected: hadClient || hadEntry, notes };
   });
 }

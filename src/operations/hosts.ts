@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { listProfiles, recordSessionBus } from "../hosts/credentials.ts";
 import { levels } from "../access/levels.ts";
 import type { hostOperations } from "../contract/operations/hosts.ts";
 import type { InputOf, OutputOf } from "../contract/operations.ts";
+import { listProfiles, recordSessionBus } from "../hosts/credentials.ts";
 import { shimLaunch } from "../hosts/launch.ts";
 import { findSession } from "../library/sessions.ts";
 import type { Handlers } from "./context.ts";

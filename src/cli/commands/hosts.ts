@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { Argument, type Command } from "commander";
-import { type HostId, hostIds, hostVariables } from "../../contract/operations/hosts.ts";
-import { describeScope, type TermsOptions, termsOf, withTermsOptions } from "../client-terms.ts";
 import type { Client } from "../../contract/access.ts";
+import { type HostId, hostIds, hostVariables } from "../../contract/hosts.ts";
 import type { OutputOf } from "../../contract/operations.ts";
 import { numberArgument } from "../arguments.ts";
+import { describeScope, type TermsOptions, termsOf, withTermsOptions } from "../client-terms.ts";
 import { connectIfPossible, connectToApp } from "../connect.ts";
 import { type Reporting, report, reportingCommand, table } from "../output.ts";
 
@@ -45,7 +45,10 @@ function describeHosts({ hosts }: OutputOf<"list_hosts">): string {
   return `${table(rows)}\n\nConnect one with \`parrotscribe connect HOST\`, or any other app with \`parrotscribe client add NAME\`.`;
 }
 
-async function connectHost(host: HostId | undefined, options: Reporting & TermsOptions & { configFile?: string }): Promise<void> {
+async function connectHost(
+  host: HostId | undefined,
+  options: Reporting & TermsOptions & { configFile?: string },
+): Promise<void> {
   const client = await connectIfPossible();
   const env = hostEnvironment();
   const list = await client.call("list_hosts", { env });
@@ -59,7 +62,11 @@ async function connectHost(host: HostId | undefined, options: Reporting & TermsO
   const connected = await client.call("connect_host", { host: listed.host, env, configFile, ...terms });
   const { level, scope = {} } = (await termsOfClient(connected.clientId)) ?? {};
   report(options, connected, ({ configFile, notes }) =>
-    [`${listed.name} is connected (level: ${level}; sees: ${describeScope(scope)}).`, `Its entry is in ${configFile}.`, ...notes].join("\n"),
+    [
+      `${listed.name} is connected (level: ${level}; sees: ${describeScope(scope)}).`,
+      `Its entry is in ${configFile}.`,
+      ...notes,
+    ].join("\n"),
   );
 }
 

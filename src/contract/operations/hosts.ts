@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { clientTerms } from "../access.ts";
 import { nothing } from "../fields.ts";
+import { hostIds, hostVariables } from "../hosts.ts";
 import { operation } from "../operation.ts";
 
-const host = z.enum(["claude-desktop", "chatgpt", "cursor", "claude-code", "codex", "vscode", "gemini"]);
+const host = z.enum(hostIds);
 const listeners = z.object({ enabled: z.boolean(), httpUrl: z.string().optional(), problem: z.string().optional() });
 const launch = z.object({
   command: z.string(),
@@ -11,12 +12,8 @@ const launch = z.object({
   env: z.record(z.string(), z.string()).optional(),
 });
 
-export type HostId = z.infer<typeof host>;
 export type Launch = z.infer<typeof launch>;
-export const hostIds = host.options;
 
-/** These move a host's file. The CLI passes its own, since the app may have been started from elsewhere. */
-export const hostVariables = ["CODEX_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME", "APPDATA", "LOCALAPPDATA"] as const;
 const env = z.partialRecord(z.enum(hostVariables), z.string()).optional();
 
 export const hostOperations = {
@@ -56,7 +53,11 @@ export const hostOperations = {
     input: clientTerms.partial().extend({ host, env, configFile: z.string().min(1).optional() }),
     output: z.object({ clientId: z.string(), configFile: z.string(), notes: z.array(z.string()) }),
   }),
-  disconnect_host: operation({ class: "destroy", input: z.strictObject({ host, env }), output: z.object({ wasConnected: z.boolean(), notes: z.array(z.string()) }) }),
+  disconnect_host: operation({
+    class: "destroy",
+    input: z.strictObject({ host, env }),
+    output: z.object({ wasConnected: z.boolean(), notes: z.array(z.string()) }),
+  }),
   /** Runs at each start, and mends entries that an upgrade has broken. */
   refresh_hosts: operation({ class: "mutate", input: nothing, output: nothing }),
 };

@@ -1,0 +1,19 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { findHome } from "../../src/platform/home.ts";
+import { lacking } from "./programs.ts";
+
+/** Where scripts/install-agent-tools.sh puts a tool. Tests run no other copy. */
+export const agentToolPath = (tool: string, ...parts: string[]): string =>
+  join(findHome().cache, "agent-tools", tool, ...parts);
+
+export const agentProgram = (tool: string, program = tool): string =>
+  agentToolPath(tool, "node_modules", ".bin", program);
+
+/** Finds the newer Node that the tools need. */
+export const agentToolsSearchPath = (): string => [agentToolPath("node", "bin"), process.env.PATH].join(delimiter);
+
+export function needAgentTool({ skip }: { skip: (note?: string) => void }, tool: string): void {
+  if (existsSync(agentToolPath(tool, "installed")) && existsSync(agentToolPath("node", "bin", "node"))) return;
+  lacking(skip, `${tool} is not installed: run scripts/install-agent-tools.sh`);
+}
