@@ -2,11 +2,11 @@ import { SAMPLES_PER_MS, type Source } from "../../contract/audio.ts";
 import { systemLanguage } from "../models/catalogue.ts";
 import { atUsualLevel } from "../samples.ts";
 import type { PassageListener, Turn } from "../speakers/passage.ts";
-import type { Recognition } from "./engine.ts";
 import { LanguageMemory } from "./language-memory.ts";
 import { isSamePassage, type JobPlan, type Passage } from "./protocol.ts";
 import { type Scheduler, type Ticket, urgency } from "./scheduler.ts";
 import type { Stretch } from "./segmenter.ts";
+import { isSpeech } from "./is-speech.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
 export const FAILURE_MARK = "[This passage could not be transcribed.]";
@@ -21,15 +21,6 @@ export interface Utterance extends Stretch {
 export interface Line extends Omit<Turn, "voice">, Partial<Pick<Turn, "voice">> {
   text: string;
   failed?: true;
-}
-
-/** A model asked about a noise makes words up, but is unsure of them, or that anyone spoke. */
-function isSpeech({ text, sureness }: Recognition, speechMs: number): boolean {
-  if (process.env.DBG) console.log(speechMs | 0, sureness?.ofWords.toFixed(2), sureness?.ofSpeech.toFixed(2), text);
-  if (!/[\p{L}\p{N}]/u.test(text)) return false;
-  if (!sureness) return true;
-  const { ofWords, ofSpeech } = sureness;
-  return ofWords > 0.37 || (ofSpeech > 0.4 && speechMs > 1000);
 }
 
 /** Turns one job's passages into lines. */

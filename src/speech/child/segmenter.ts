@@ -3,8 +3,7 @@ export const FRAME_MS = 32;
 export interface Frame {
   /** The chance that it holds speech. */
   speech: number;
-  /** From 0 to 1, relative to the recent peak. */
-  loudness: number;
+  peakDb: number;
 }
 
 export interface Stretch {
@@ -40,7 +39,9 @@ const TAIL_FRAMES = E("TAILF", 4);
 const SENTENCE_PAUSE_MS = E("SP", 250);
 const LEAST_SPEECH_MS = 96;
 /** Frames on each side that count in judging a place to cut, so that a stop consonant is not taken for a pause. */
-const CUT_REACH = 2;
+const CUT_REACH = E("CR", 3);
+/** Sure speech counts against a place as much as this much loudness. */
+const SPEECH_COST_DB = 30;
 
 /** Cuts a stream of frames into passages that never overlap. */
 export class Segmenter {
@@ -100,7 +101,7 @@ export class Segmenter {
     let best = { at: 0, cost: Number.POSITIVE_INFINITY };
     for (let at = Math.floor(this.frames.length / 3); at <= this.frames.length - CUT_REACH; at++) {
       const around = this.frames.slice(at - CUT_REACH, at + CUT_REACH);
-      const cost = around.reduce((sum, frame) => sum + frame.speech + frame.loudness, 0);
+      const cost = around.reduce((sum, frame) => sum + frame.speech * SPEECH_COST_DB + frame.peakDb, 0);
       if (cost <= best.cost) best = { at, cost };
     }
     return best.at;

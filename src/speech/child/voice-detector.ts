@@ -8,6 +8,7 @@ export const FRAME_SAMPLES = FRAME_MS * SAMPLES_PER_MS;
 /** Silero also hears the end of the frame before. */
 const CONTEXT_SAMPLES = 64;
 const ROW_SAMPLES = CONTEXT_SAMPLES + FRAME_SAMPLES;
+const SILENCE_PEAK = 2 ** -15;
 const STATE_SHAPE = [1, 1, 128];
 
 const TARGET_PEAK = Number(process.env.TP ?? 0.25);
@@ -36,12 +37,12 @@ export class VoiceDetector {
       row.set(this.context);
       for (let i = 0; i < FRAME_SAMPLES; i++) row[CONTEXT_SAMPLES + i] = frame[i] * gain;
       this.context = row.subarray(-CONTEXT_SAMPLES);
-      return peak / (this.level || 1);
+      return 20 * Math.log10(peak + SILENCE_PEAK);
     });
     const [h, c] = this.state.map((state) => tensor(state, STATE_SHAPE));
     const input = tensor(rows, [count, ROW_SAMPLES]);
     const [chances, ...state] = await this.silero.read({ input, h, c }, ["speech_probs", "hn", "cn"]);
     this.state = state;
-    return peaks.map((loudness, index) => ({ speech: chances[index], loudness }));
+    return peaks.map((peakDb, index) => ({ speech: chances[index], peakDb }));
   }
 }

@@ -15,7 +15,7 @@ const STRIDE_GROWTH = 0.25;
 export function encoderInputs(clip: Float32Array, stride: number) {
   const computed = Math.min(WINDOW_FRAMES, Math.ceil(clip.length / FRAME_SAMPLES) + SILENT_FRAMES);
   const samples = new Float32Array(computed * FRAME_SAMPLES);
-  samples.set(clip);
+  samples.set(clip.subarray(0, samples.length));
   const positions: number[] = [];
   const bias: number[] = [];
   for (let start = 0; start < WINDOW_FRAMES; ) {
