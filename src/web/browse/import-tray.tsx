@@ -1,5 +1,5 @@
 import { fromEvent } from "file-selector";
-import { CircleAlert, CircleCheck, Clock, Upload, X } from "lucide-react";
+import { CircleAlert, CircleCheck, Clock, FilePlus, X } from "lucide-react";
 import { memo, type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
 import { IconButton, Spinner } from "../ui/button.tsx";
@@ -94,7 +94,7 @@ export function DropZone(): ReactNode {
     // biome-ignore lint/a11y/noStaticElementInteractions: the Import button is the way by keyboard
     <div className="drop-zone" onDragLeave={() => setOver(false)} onMouseMove={() => setOver(false)}>
       <Empty
-        icon={Upload}
+        icon={FilePlus}
         title="Drop to import"
         text="Audio, video, or transcripts from Zoom, Teams, Otter and others."
       />

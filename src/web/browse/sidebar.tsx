@@ -1,4 +1,4 @@
-import { ListFilter, Search, Settings, Upload, X } from "lucide-react";
+import { FilePlus, ListFilter, Search, Settings, X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Link, useLocation } from "wouter";
@@ -59,7 +59,7 @@ export function Sidebar(): ReactNode {
       <header>
         <img src={logo} alt="" width={22} height={22} />
         <span className="grow">parrotscribe</span>
-        <IconButton label="Import files" icon={Upload} onClick={chooseFiles} />
+        <IconButton label="Import files" icon={FilePlus} onClick={chooseFiles} />
         <Link
           href="/settings/ai-apps"
           className="button quiet icon"

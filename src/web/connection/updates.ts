@@ -16,7 +16,7 @@ export const useUnconfirmed = create<Omit<EventOf<"unconfirmed">, "type">>(() =>
 const listings: OperationName[] = ["list_sessions", "search_sessions", "list_tags", "list_speakers", "get_activity"];
 
 const readsOf: Record<Topic, OperationName[]> = {
-  status: ["get_status", "get_app"],
+  status: ["get_status", "get_app", "list_models"],
   settings: ["get_settings", "get_vocabulary", "get_mcp", "list_models", "get_retention"],
   models: ["list_models", "get_status"],
   speakers: ["list_speakers"],

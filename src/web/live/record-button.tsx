@@ -25,14 +25,13 @@ export function useRecordingShortcuts(): void {
 
 export function StopButton({ live }: { live: Live }): ReactNode {
   const stop = useAction("stop_recording");
-  const isStopping = useIsMutating({ mutationKey: ["stop_recording"] }) > 0;
   return (
     <Button
       tone="danger"
       className="stop"
       icon={Square}
       aria-label="Stop recording"
-      busy={isStopping}
+      busy={stop.isPending}
       onClick={() => stop.mutate({ sessionId: live.sessionId })}
     >
       Stop

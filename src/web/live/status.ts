@@ -23,8 +23,8 @@ export function useStatus(everyMs?: number): UseQueryResult<Status> {
   return useRead("get_status", {}, { everyMs });
 }
 
-/** The recording under way. While the app is away there is none, whatever it last said. */
+/** The recording that is capturing now. While the app is away there is none, whatever it last said. */
 export function useLive(): Live | undefined {
   const status = useStatus().data;
-  return useLink() === "online" && status?.sessionId ? (status as Live) : undefined;
+  return useLink() === "online" && status?.sessionId && !status.isFinishing ? (status as Live) : undefined;
 }

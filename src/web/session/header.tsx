@@ -2,6 +2,7 @@ import { Copy, Download, Ellipsis, Lock, LockOpen, RefreshCw, TextSearch, Trash2
 import { type ReactNode, useState } from "react";
 import { limits } from "../../contract/limits.ts";
 import { useAction, useRead } from "../connection/queries.ts";
+import { useStatus } from "../live/status.ts";
 import { Back } from "../shell/back.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Chips, Input, isEnter } from "../ui/fields.tsx";
@@ -100,6 +101,7 @@ export function Header({ session }: { session: Session }): ReactNode {
     setFinds(finds + 1);
   }
   useShortcut("find", find);
+  const status = useStatus().data;
   const hasLength = !session.isActive && session.durationSeconds > 0;
   return (
     <header className="session-header">
@@ -114,7 +116,9 @@ export function Header({ session }: { session: Session }): ReactNode {
           {moment(session.startedAt)}
           {hasLength && ` · ${duration(session.durationSeconds)}`}
         </span>
-        {session.isTranscribing && <span className="badge good">Transcribing…</span>}
+        {(session.isTranscribing || (session.isActive && status?.isFinishing)) && (
+          <span className="badge good">Transcribing…</span>
+        )}
         {session.private && (
           <span className="badge warning">
             <Lock />

@@ -11,13 +11,22 @@ import { TextArea } from "../ui/fields.tsx";
 import { moment } from "../ui/format.ts";
 import { useShortcut } from "../ui/shortcuts.ts";
 import { useSegment } from "./line.tsx";
-import { type Session, showLine, useOpenSession } from "./view.ts";
+import { type Session, showLine, useOpenSession, useView, type View } from "./view.ts";
 
 /** The note belongs to the `segment` at which typing began, since the talk moves on meanwhile. */
 export function NoteForm({ placeholder, segment }: { placeholder: string; segment?: number }): ReactNode {
   const { sessionId, view } = useOpenSession();
-  const [draft, setDraft] = useState<{ text: string; segment?: number }>({ text: "" });
-  const add = useAction("add_comment", { onDone: () => setDraft({ text: "" }) });
+  const draft = useView((state) => state.note);
+  const setDraft = (note: View["note"]): void => view.setState({ note });
+  const add = useAction("add_comment");
+  // The field empties at once, for the next note. One that was not stored comes back.
+  function save(): void {
+    if (!draft.text.trim()) return;
+    setDraft({ text: "" });
+    add
+      .mutateAsync({ sessionId, ...draft })
+      .catch(() => setDraft({ ...draft, text: `${draft.text}\n${view.getState().note.text}`.trim() }));
+  }
   const field = useRef<HTMLTextAreaElement>(null);
   useShortcut("note", () => {
     if (field.current?.closest(".notes")) flushSync(() => view.setState({ pane: "notes" }));
@@ -28,7 +37,7 @@ export function NoteForm({ placeholder, segment }: { placeholder: string; segmen
       className="note-form"
       onSubmit={(event) => {
         event.preventDefault();
-        if (draft.text.trim() && !add.isPending) add.mutate({ sessionId, ...draft });
+        save();
       }}
     >
       <TextArea

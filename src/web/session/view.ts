@@ -29,6 +29,8 @@ export interface View {
   terms: string[];
   /** Lives here, because a line that scrolls out of sight is discarded. */
   draft?: { segment: number; text: string };
+  /** Lives here, because its field is replaced when the recording stops. */
+  note: { text: string; segment?: number };
   dialog?: SessionDialog;
 }
 
@@ -43,7 +45,14 @@ export function openSession(session: Session, start: Partial<View>): OpenSession
   const speakers = session.speakers.map((speaker) => speaker.name);
   return {
     sessionId: session.sessionId,
-    view: createStore<View>(() => ({ pane: "transcript", isPlaying: false, isFollowing: true, terms: [], ...start })),
+    view: createStore<View>(() => ({
+      pane: "transcript",
+      isPlaying: false,
+      isFollowing: true,
+      terms: [],
+      note: { text: "" },
+      ...start,
+    })),
     voiceOf(speaker) {
       if (!speakers.includes(speaker)) speakers.push(speaker);
       return { "--voice": `var(--voice-${speakers.indexOf(speaker) % VOICE_COLOURS})` } as CSSProperties;

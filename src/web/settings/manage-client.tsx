@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { Client, Level, Scope } from "../../contract/access.ts";
-import type { HostId } from "../../contract/operations/hosts.ts";
+import type { HostId } from "../../contract/hosts.ts";
 import { useAction, useRead } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { Check, Choices } from "../ui/choices.tsx";
@@ -8,6 +8,7 @@ import { Confirm } from "../ui/confirm.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Chips, Field, Input } from "../ui/fields.tsx";
 import { moment } from "../ui/format.ts";
+import { toast } from "../ui/toasts.tsx";
 
 const levels: Record<Level, { label: string; hint: string }> = {
   disabled: { label: "Disabled", hint: "Can do nothing." },
@@ -73,7 +74,12 @@ export function ManageClient({ client, host, onClose }: { client: Client; host?:
   if (isEnding) {
     const question = { title: `${verb} ${name}?`, verb, onClose, children: "It loses access at once." };
     return host ? (
-      <Confirm {...question} operation="disconnect_host" input={{ host }} />
+      <Confirm
+        {...question}
+        operation="disconnect_host"
+        input={{ host }}
+        onDone={({ notes }) => notes.length > 0 && toast(notes.join(" "))}
+      />
     ) : (
       <Confirm {...question} operation="revoke_client" input={{ id }} />
     );

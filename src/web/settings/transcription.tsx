@@ -64,11 +64,12 @@ function Models(): ReactNode {
   return (
     <Group title="Speech model" note="It runs on this computer, and is downloaded when you first use it.">
       <Loaded query={useRead("list_models", {})}>
-        {({ model: inUse, note, models }) => (
+        {({ model: inUse, note, problem, models }) => (
           <>
             <Row
               label="Choose automatically"
               hint={<Message text={note ?? "Uses the best model for your languages."} />}
+              below={problem && <Problem text={problem} />}
             >
               <Switch
                 label="Choose automatically"

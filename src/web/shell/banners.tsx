@@ -1,5 +1,5 @@
-import { KeyRound, TriangleAlert, Unplug } from "lucide-react";
-import type { ReactNode } from "react";
+import { CircleStop, KeyRound, TriangleAlert, Unplug } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { useLink } from "../connection/client.ts";
 import { useRead } from "../connection/queries.ts";
@@ -23,6 +23,9 @@ export function OfflineBanner(): ReactNode {
 export function TroubleBanners(): ReactNode {
   const live = useLive();
   const status = useStatus().data;
+  const stopReason = status?.stopReason;
+  const [dismissed, setDismissed] = useState<string>();
+  if (dismissed && live) setDismissed(undefined);
   const needsCode = useRead("get_app", {}).data?.needsRecoveryCode;
   return (
     <>
@@ -39,7 +42,18 @@ export function TroubleBanners(): ReactNode {
             <Link href="/settings/audio">Audio settings</Link>
           </div>
         ))}
-      {status?.problem && (
+      {stopReason && stopReason !== dismissed && (
+        <div className="banner warning" role="alert">
+          <CircleStop />
+          <p>
+            <Message text={stopReason} />
+          </p>
+          <button type="button" onClick={() => setDismissed(stopReason)}>
+            Dismiss
+          </button>
+        </div>
+      )}
+      {status?.problem && !status.sources.some(({ problem }) => problem && status.problem?.includes(problem)) && (
         <div className="banner warning" role="alert">
           <TriangleAlert />
           <p>

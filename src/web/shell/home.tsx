@@ -1,4 +1,4 @@
-import { AudioLines, NotebookText, Sparkles, Upload } from "lucide-react";
+import { AudioLines, FilePlus, NotebookText, Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { chooseFiles } from "../browse/imports.ts";
@@ -18,7 +18,7 @@ export function Home(): ReactNode {
         title="Ready for your first meeting"
         text="Start a recording when the call begins, or drop in audio, video or transcripts that you already have."
       >
-        <Button icon={Upload} onClick={chooseFiles}>
+        <Button icon={FilePlus} onClick={chooseFiles}>
           Import files
         </Button>
         <Link href="/welcome" className="button">

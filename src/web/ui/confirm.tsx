@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { InputOf, OperationName } from "../../contract/operations.ts";
+import type { InputOf, OperationName, OutputOf } from "../../contract/operations.ts";
 import { useAction } from "../connection/queries.ts";
 import { FormDialog } from "./dialog.tsx";
 
@@ -9,7 +9,7 @@ interface ConfirmProps<Name extends OperationName> {
   operation: Name;
   input: InputOf<Name>;
   onClose(): void;
-  onDone?(): void;
+  onDone?(result: OutputOf<Name>): void;
   children: ReactNode;
 }
 
@@ -18,9 +18,9 @@ export function Confirm<Name extends OperationName>(props: ConfirmProps<Name>): 
   const { operation, input, onDone, children, ...dialog } = props;
   const action = useAction(operation, {
     inline: true,
-    onDone() {
+    onDone(result) {
       dialog.onClose();
-      onDone?.();
+      onDone?.(result);
     },
   });
   return (
