@@ -1,24 +1,25 @@
 import { localIso } from "../contract/dates.ts";
-import { ProductError } from "../contract/errors.ts";
 import type { ImportOptions, keepingOperations } from "../contract/operations/keeping.ts";
+import { backUp } from "../library/backup/back-up.ts";
+import { inspectBackup, restoreBackup } from "../library/backup/restore.ts";
 import { placeFor, saveFile, saveInFolder, zipOf } from "../library/export/destinations.ts";
 import { contentTypes, exportAll, exportOne, exportText } from "../library/export/exports.ts";
 import type { ImportJob } from "../library/import/importer.ts";
 import type { Session } from "../library/sessions.ts";
 import type { Context, Handlers } from "./context.ts";
+import { requireIdle, runDoctor } from "./doctor.ts";
 
 async function released(context: Context, sessionId: string): Promise<Session> {
   const session = context.session(sessionId);
-  if (session.state === "recording")
-    throw new ProductError("not_permitted", "This session is being recorded. Stop the recording first.");
+  await context.library.recorder.release(session);
   return session;
 }
 
 function importJob({ library, signal, onProgress }: Context, options: ImportOptions): ImportJob {
-  return { options, signal, onProgress, importAudio: (audio) => (library.recorder as any).importAudio(audio) };
+  return { options, signal, onProgress, importAudio: (audio) => library.recorder.importAudio(audio) };
 }
 
-export const keepingHandlers: Partial<Handlers<typeof keepingOperations>> = {
+export const keepingHandlers: Handlers<typeof keepingOperations> = {
   delete_session: async (context, { sessionId }) => {
     await context.library.keeper.shredder.destroy({ sessions: [await released(context, sessionId)] });
     return { sessionId, deleted: true };
@@ -57,4 +58,11 @@ export const keepingHandlers: Partial<Handlers<typeof keepingOperations>> = {
   }),
   preview_retention: ({ library }, periods) => library.keeper.retention.preview(periods),
   set_retention: ({ library }, periods) => library.keeper.retention.choose(periods),
+  back_up: (context, input) => backUp(context.library, input, context),
+  inspect_backup: ({ app }, { path }) => inspectBackup(app.vault, path),
+  restore_backup: (context, input) => {
+    const { vault, home } = context.app;
+    return restoreBackup({ vault, folder: home.library, requireIdle: () => requireIdle(context) }, input, context);
+  },
+  run_doctor: runDoctor,
 };

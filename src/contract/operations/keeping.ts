@@ -118,7 +118,8 @@ export const keepingOperations = {
   }),
   /** With the recovery code, `passphrase` is the new one; without it, the keychain guards the key. */
   restore_backup: operation({
-    class: "destroy",
+    // Not audited: the audit is part of what it replaces.
+    class: "mutate",
     input: z.strictObject({
       path,
       passphrase: secret.optional(),
@@ -127,12 +128,16 @@ export const keepingOperations = {
     }),
     output: z.object({ sessionCount: count }),
   }),
-  /** The passphrase is needed only to repair a library that is too damaged to open. */
+  /**
+   * Mends whatever it can without loss. `repair` also salvages a damaged library, which gives up what is unreadable.
+   * The passphrase is needed only while the library is not open.
+   */
   run_doctor: operation({
     class: "mutate",
     input: z.strictObject({
       repair: z.boolean().default(false),
       rebuildIndex: z.boolean().default(false),
+      skipAudio: z.boolean().default(false),
       passphrase: secret.optional(),
     }),
     output: z.object({ healthy: z.boolean(), findings: z.array(finding) }),

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { firstMs } from "../../contract/dates.ts";
+import { ProductError } from "../../contract/errors.ts";
 import type { Imported, ImportOptions } from "../../contract/operations/keeping.ts";
 import { describedByName } from "../../formats/file-name.ts";
 import { isMedia, SIGNATURE_BYTES } from "../../formats/read/file-kind.ts";
@@ -85,6 +86,8 @@ export class Importer {
           if (note) notes.push({ file, message: note });
         } catch (error) {
           job.signal.throwIfAborted();
+          if (!store.connection.open)
+            throw new ProductError("library_unavailable", "The library was closed meanwhile. Import again.");
           failures.push({ file, message: explain(error).message });
         }
       }

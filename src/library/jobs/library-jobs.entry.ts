@@ -6,6 +6,11 @@ import type { JobReply, JobRequest } from "./job-thread.ts";
 /** Each loads only what it needs. */
 export const jobs = {
   parseTranscript: async () => (await import("../import/parse-job.ts")).parseTranscript,
+  writeBackup: async () => (await import("../backup/write-job.ts")).writeBackup,
+  unpackBackup: async () => (await import("../backup/unpack-job.ts")).unpackBackup,
+  checkDatabase: async () => (await import("../doctor/check-jobs.ts")).checkDatabase,
+  checkAudio: async () => (await import("../doctor/check-jobs.ts")).checkAudio,
+  salvage: async () => (await import("../doctor/salvage-job.ts")).salvage,
 };
 
 const send = (reply: JobReply): void => parentPort?.postMessage(reply);
