@@ -103,12 +103,8 @@ export class SearchEngine {
         library,
         index,
         noteDamaged: (key) => indexer.damagedKeys.add(key),
-        finder: ({ sessionId, ...filters }) => {
-          const { sql, params } = visibleTo(viewer, filters);
-          const condition = sessionId
-            ? { sql: `${sql} AND s.id = ?`, params: [...params, sessionId] }
-            : { sql, params };
-          const scope = this.#scope(index, indexer, condition);
+        finder: (filters) => {
+          const scope = this.#scope(index, indexer, visibleTo(viewer, filters));
           const finder = finders.get(scope) ?? new Finder(index, scope);
           finders.set(scope, finder);
           return finder;

@@ -9,6 +9,6 @@ export interface SearchContext {
   library: Database;
   index: InvertedIndex;
   /** For the sessions that the viewer may see and that pass the filters. */
-  finder(filters: SessionFilters & { sessionId?: string }): Finder;
+  finder(filters: SessionFilters): Finder;
   noteDamaged(sessionKey: number): void;
 }

@@ -51,6 +51,10 @@ export class Finder {
     });
   }
 
+  prefix(prefix: string): Matches {
+    return this.word(prefix, EXACT, true);
+  }
+
   #runs(word: string, weight: number, languages: LanguageSet): Run[] {
     return this.batches.flatMap((batch) => {
       const first = batch.lexicon.indexOf(word);

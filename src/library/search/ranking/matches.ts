@@ -145,3 +145,35 @@ function keepFollowed(starts: Int32Array, count: number, positions: Int32Array, 
   }
   return kept;
 }
+
+const PAIR_DISTANCE = 3;
+
+/** Where two terms stand side by side, in either order. Its counts are only the most that there could be. */
+export class PairMatches extends Matches {
+  readonly length = 1;
+
+  constructor(
+    scope: Scope,
+    private readonly one: Matches,
+    private readonly other: Matches,
+  ) {
+    super(scope);
+    for (const slot of one.slots) {
+      if (other.counts[slot] > 0) this.note(slot, Math.min(one.counts[slot], other.counts[slot]), one.firsts[slot]);
+    }
+  }
+
+  positionsIn(slot: number): Int32Array {
+    const [a, b] = [this.one.positionsIn(slot), this.other.positionsIn(slot)];
+    const pairs = this.buffer(a.length);
+    let count = 0;
+    for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+      if (Math.abs(a[i] - b[j]) <= PAIR_DISTANCE) {
+        pairs[count++] = a[i++];
+        j++;
+      } else if (a[i] < b[j]) i++;
+      else j++;
+    }
+    return pairs.subarray(0, count);
+  }
+}

@@ -6,6 +6,8 @@ import type { Layout } from "../storage/layout.ts";
 import { isUnspaced, wordSpans } from "../text/words.ts";
 
 export const PASSAGE_WORDS = 200;
+/** How far a passage reaches back from its anchor, beside how far it goes on. */
+export const LOOK_BACK = 0.3;
 /** A longer run without a space counts as several words. */
 const PIECE = /\S{1,40}/gu;
 /** Less of a segment than this, at a passage's edge, is left out. */
@@ -39,23 +41,23 @@ function piecesOf(segment: Segment, firstPosition: number): Piece[] {
 /** The speakers' names count towards the limit. */
 const nameWords = ({ segment }: Piece): number => segment.speaker.split(/\s+/).length;
 
-/** The longest passage around a position that keeps within `bounds`, as lines of "Speaker: text". */
+/** The longest passage around an anchor that keeps within `bounds`, as lines of "Speaker: text". */
 export function readPassage(
   library: Database,
   sessionKey: number,
   layout: Layout,
-  centre: number,
+  anchor: number,
   bounds: { from: number; to: number },
 ): Omit<Passage, "sessionId" | "title"> | undefined {
-  const from = Math.max(bounds.from, centre - PASSAGE_WORDS);
-  const to = Math.min(bounds.to, centre + PASSAGE_WORDS);
+  const from = Math.max(bounds.from, anchor - PASSAGE_WORDS);
+  const to = Math.min(bounds.to, anchor + PASSAGE_WORDS);
   const sinceSegment = Math.max(1, layout.segmentOf(layout.lineAt(from)));
   const limit = Math.max(1, layout.segmentOf(layout.lineAt(to)) - sinceSegment + 1);
   const pieces = readSegments(library, sessionKey, { sinceSegment, limit })
     .flatMap((segment) => piecesOf(segment, layout.startOf(layout.lineOf(segment.segment))))
     .filter(({ position }) => position >= from && position < to);
   if (pieces.length === 0) return undefined;
-  const chosen = withoutFragments(around(pieces, centre));
+  const chosen = withoutFragments(around(pieces, anchor), anchor);
   const [first, last] = [chosen[0], chosen[chosen.length - 1]];
 
   let text = "";
@@ -77,16 +79,16 @@ export function readPassage(
 const startsSegment = ({ segment, start }: Piece): boolean => segment.text.slice(0, start).trim() === "";
 const endsSegment = ({ segment, end }: Piece): boolean => segment.text.slice(end).trim() === "";
 
-function around(pieces: Piece[], centre: number): Piece[] {
+function around(pieces: Piece[], anchor: number): Piece[] {
   let first = Math.max(
     0,
-    pieces.findLastIndex(({ position }) => position <= centre),
+    pieces.findLastIndex(({ position }) => position <= anchor),
   );
   let last = first;
   let words = 1 + nameWords(pieces[first]);
   for (;;) {
     const [before, after] = [pieces[first - 1], pieces[last + 1]];
-    const backwards = before && (!after || centre - before.position < after.position - centre);
+    const backwards = before && (!after || anchor - before.position < (after.position - anchor) * LOOK_BACK);
     const [added, neighbour] = backwards ? [before, pieces[first]] : [after, pieces[last]];
     if (!added) break;
     words += 1 + (added.segment.speaker === neighbour.segment.speaker ? 0 : nameWords(added));
@@ -97,11 +99,13 @@ function around(pieces: Piece[], centre: number): Piece[] {
   return pieces.slice(first, last + 1);
 }
 
-function withoutFragments(pieces: Piece[]): Piece[] {
+function withoutFragments(pieces: Piece[], anchor: number): Piece[] {
   const [first, last] = [pieces[0], pieces[pieces.length - 1]];
   const fragments = [!startsSegment(first) && first.segment, !endsSegment(last) && last.segment].filter(
     (segment) => segment && pieces.filter((piece) => piece.segment === segment).length < MIN_FRAGMENT_WORDS,
   );
   const whole = pieces.filter(({ segment }) => !fragments.includes(segment));
-  return whole.length > 0 ? whole : pieces;
+  const keepsAnchor =
+    whole.some(({ position }) => position <= anchor) && whole.some(({ position }) => position >= anchor);
+  return keepsAnchor ? whole : pieces;
 }

@@ -5,46 +5,57 @@ import { isUnspaced } from "./words.ts";
 export interface Clue extends Term {
   /** Below 1 for a word that probably only frames the question. */
   emphasis: number;
+  /** Its case does not speak against it. */
+  mayBeName: boolean;
 }
 
-/** People ask what was said with these, and seldom say them in saying it. */
-const ASKING_WORDS = new Set(
-  `say says said saying tell told talk talked talking discuss discussed discussing discussion discussions mention
-   mentioned summarize summarise summary think thought opinion opinions view views regarding concerning meeting`.split(
-    /\s+/,
-  ),
+/** People ask about a conversation with these words, and seldom use them in the part that they ask about. */
+const ASKING_STEMS = new Set(
+  `say said tell told talk discuss mention summarize summarise summary describe explain think thought opinion view
+   regarding concerning meeting group team decide decision conclude conclusion recommend suggest propose agree
+   disagree debate comment present`
+    .split(/\s+/)
+    .map(ENGLISH.stem),
 );
-const FRAME_EMPHASIS = 0.2;
+const FRAME_EMPHASIS = 0.25;
 
 /** The terms of a question, or of keywords, without the words that say nothing of its subject. */
 export function parseQuestion(question: string): Clue[] {
   const terms = parseQuery(question).flatMap(inPieces);
-  const counts = terms.map(({ words }): [string, number] => [words[0], 1]);
-  const spoken = detectLanguages(counts, null);
-  const emphasisOf = ({ words: [word, ...more], quoted, prefix, excluded, start }: Term): number => {
+  const spoken = detectLanguages(
+    terms.map(({ words }) => [words[0], 1]),
+    null,
+  );
+  const emphasisOf = ({ words: [word, ...more], quoted, prefix, excluded }: Term, capitalised: boolean): number => {
     if (more.length > 0 || quoted || prefix || excluded) return 1;
     // Will and May are people too.
-    const isName = start > 0 && word !== "i" && /\p{Lu}/u.test(question[start]);
-    if (ENGLISH.functionWords.has(word)) return isName ? 1 : 0;
+    if (ENGLISH.functionWords.has(word)) return Number(capitalised);
     // The other languages' lists also hold some words with a meaning.
-    const isFrame = languages.some(({ bit, functionWords }) => bit & spoken && functionWords.has(word));
-    return (isFrame && !isName) || ASKING_WORDS.has(word) ? FRAME_EMPHASIS : 1;
+    const isFunctionWord = languages.some(({ bit, functionWords }) => bit & spoken && functionWords.has(word));
+    return (isFunctionWord && !capitalised) || ASKING_STEMS.has(ENGLISH.stem(word)) ? FRAME_EMPHASIS : 1;
   };
-  const clues = terms.map((term) => ({ ...term, emphasis: emphasisOf(term) }));
+  // A question in capitals throughout, or in title case, tells nothing by them.
+  const usesLowerCase = terms.some(({ start }) => /\p{Ll}/u.test(question[start]));
+  const clues = terms.map((term) => {
+    const capitalised =
+      usesLowerCase && term.start > 0 && term.words[0] !== "i" && /\p{Lu}/u.test(question[term.start]);
+    const mayBeName = !/\p{Ll}/u.test(question[term.start]) || question === question.toLowerCase();
+    return { ...term, mayBeName, emphasis: emphasisOf(term, capitalised) };
+  });
   const telling = clues.filter(({ emphasis }) => emphasis > 0);
   return telling.some(({ excluded }) => !excluded) ? telling : clues.map((clue) => ({ ...clue, emphasis: 1 }));
 }
 
-/** A question without spaces is looked for two characters at a time, which needs no dictionary. */
+/** Parts a hyphenated word. A question without spaces is taken two characters at a time, which needs no dictionary. */
 function inPieces(term: Term): Term[] {
   const { words } = term;
-  if (term.quoted || term.excluded || words.length < 2 || (/\d/.test(words.join("")) && !words.some(isUnspaced)))
-    return [term];
+  const isNumberOrCode = words.some((word) => /\d/.test(word)) && !words.some(isUnspaced);
+  if (term.quoted || term.excluded || isNumberOrCode) return [term];
   return words.flatMap((word, index) => {
-    const [before, after] = [words[index - 1], words[index + 1]].map((other) => other && isUnspaced(other));
-    const piece = { ...term, prefix: false };
-    if (isUnspaced(word) && after) return { ...piece, words: [word, words[index + 1]] };
-    if (isUnspaced(word) && before) return [];
-    return { ...piece, words: [word], prefix: term.prefix && index === words.length - 1 };
+    const [before, after] = [words[index - 1], words[index + 1]].map(
+      (other) => isUnspaced(word) && isUnspaced(other ?? ""),
+    );
+    if (after) return { ...term, words: [word, words[index + 1]], prefix: false };
+    return before ? [] : { ...term, words: [word], prefix: term.prefix && index === words.length - 1 };
   });
 }
