@@ -7,7 +7,14 @@ import { listTools } from "./tools.ts";
 
 export const catalogue: Catalogue = {
   serverInfo: { name: "parrotscribe", version },
-  capabilities: { tools: {}, prompts: {}, resources: { subscribe: true, listChanged: true } },
+  // Some clients set a log level without looking whether the server logs. It is accepted, and nothing is sent.
+  capabilities: {
+    logging: {},
+    completions: {},
+    tools: {},
+    prompts: {},
+    resources: { subscribe: true, listChanged: true },
+  },
   instructions,
   legacyVersions: SUPPORTED_PROTOCOL_VERSIONS,
   modernVersions: ["2026-07-28"],

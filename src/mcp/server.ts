@@ -3,6 +3,7 @@ import { getPrompt, prompts, unknownPrompt } from "../contract/mcp/prompts.ts";
 import { rpcCodes, toolFailure } from "../contract/mcp/wire.ts";
 import { explain } from "../platform/failures.ts";
 import { catalogue } from "./catalogue.ts";
+import { complete } from "./completions.ts";
 import { type Peer, signalOf } from "./peer.ts";
 import { serveResources } from "./resources.ts";
 
@@ -29,6 +30,7 @@ export function createServer(peer: Peer): Server {
     return prompt;
   });
 
+  server.setRequestHandler("completion/complete", ({ params }) => complete(peer, params));
   serveResources(server, peer);
   return server;
 }

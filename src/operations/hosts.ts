@@ -5,6 +5,7 @@ import type { InputOf, OutputOf } from "../contract/operations.ts";
 import { listProfiles, recordSessionBus } from "../hosts/credentials.ts";
 import { shimLaunch } from "../hosts/launch.ts";
 import { findSession } from "../library/sessions.ts";
+import { latestRecording } from "../recording/live-feed.ts";
 import type { Handlers } from "./context.ts";
 
 export interface McpControl {
@@ -27,7 +28,7 @@ export const hostHandlers: Handlers<typeof hostOperations> = {
     const client = app.access.clients.find(clientId);
     if (!client || levels[client.level].read !== "allow") return { mayRead: false, sessions: [] };
     const visible = sessionIds.flatMap((id) => findSession(store, client.scope, id) ?? []);
-    const latestKey = store.sql<number>("SELECT max(key) FROM sessions WHERE kind = 'recording'").pluck().get();
+    const latestKey = latestRecording(store, client.scope)?.key;
     const sessions = visible.map(({ key, id, title, epoch, segmentCount, state }) => ({
       sessionId: id,
       title,

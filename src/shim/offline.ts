@@ -27,19 +27,28 @@ function listing(method: string): object | undefined {
   return undefined;
 }
 
-function legacyResult({ method, params }: Request): object | undefined {
+function sharedResult({ method, params }: Request): object | undefined {
+  if (method === "prompts/get") return getPrompt(params?.name, params?.arguments as Record<string, string>);
+  return method === "completion/complete" ? { completion: { values: [] } } : listing(method);
+}
+
+function legacyResult(request: Request): object | undefined {
+  const { method, params } = request;
   const { serverInfo, capabilities, instructions, legacyVersions } = catalogue();
   if (method === "initialize") {
     const protocolVersion = legacyVersions.find((version) => version === params?.protocolVersion) ?? legacyVersions[0];
     return { protocolVersion, capabilities, serverInfo, instructions };
   }
-  return ["ping", "resources/subscribe", "resources/unsubscribe"].includes(method) ? {} : listing(method);
+  return ["ping", "logging/setLevel", "resources/subscribe", "resources/unsubscribe"].includes(method)
+    ? {}
+    : sharedResult(request);
 }
 
-function modernResult({ method }: Request): object | undefined {
+function modernResult(request: Request): object | undefined {
+  const { method } = request;
   const { capabilities, instructions, modernVersions: supportedVersions } = catalogue();
   const result = method === "server/discover" ? { supportedVersions, capabilities, instructions } : listing(method);
-  return result && { ...result, ttlMs: 0, cacheScope: "private" };
+  return result ? { ...result, ttlMs: 0, cacheScope: "private" } : sharedResult(request);
 }
 
 function acknowledgement({ id, params }: Request): Message {
@@ -66,11 +75,8 @@ export function answerOffline(request: Request, problem: ErrorBody): Message {
   if (method === "tools/call" || method === "resources/read") return failureOf(request, problem);
   if (requested && method === "subscriptions/listen") return acknowledgement(request);
 
-  const isPrompt = method === "prompts/get";
-  const result = isPrompt
-    ? getPrompt(params?.name, params?.arguments as Record<string, string>)
-    : (requested ? modernResult : legacyResult)(request);
-  if (!result && isPrompt) return rpcError(id, rpcCodes.invalidParams, unknownPrompt);
+  const result = requested ? modernResult(request) : legacyResult(request);
+  if (!result && method === "prompts/get") return rpcError(id, rpcCodes.invalidParams, unknownPrompt);
   if (!result) return rpcError(id, rpcCodes.methodNotFound, "Method not found");
   const envelope = requested ? { resultType: "complete", _meta: { [metaKeys.serverInfo]: serverInfo } } : {};
   return { jsonrpc: "2.0", id, result: { ...result, ...envelope } };

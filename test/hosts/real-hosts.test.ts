@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { agentProgram, agentToolsSearchPath, needAgentTool } from "../support/agent-tools.ts";
+import { agentProgram, agentToolEnvironment, needAgentTool } from "../support/agent-tools.ts";
 import { TestApp } from "../support/app.ts";
 import { seedSession } from "../support/library.ts";
 import { type Launch, RawStdio } from "../support/mcp.ts";
@@ -27,7 +27,7 @@ function isolated(context, tool: string, ...args: string[]): Launch {
   needAgentTool(context, tool);
   if (spawnSync("unshare", [...noNetwork, "true"]).status !== 0)
     lacking(context.skip, "unshare cannot cut the network");
-  const env = { HOME: app.env.HOME, TMPDIR: app.env.TMPDIR, PATH: agentToolsSearchPath() };
+  const env = agentToolEnvironment(app);
   return { command: "unshare", args: [...noNetwork, `--wd=${project}`, agentProgram(tool), ...args], env };
 }
 
