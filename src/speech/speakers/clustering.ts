@@ -1,4 +1,5 @@
-import { joinRuns, type Piece, runOf } from "./pieces.ts";
+import { type Placement, placeOverlaps } from "./overlaps.ts";
+import { joinRuns, type Piece, type Run, runOf } from "./pieces.ts";
 import { best, type Span } from "./span.ts";
 import { tuning } from "./tuning.ts";
 import { combine, sameVoiceOdds, type Voiceprint } from "./voiceprint.ts";
@@ -89,27 +90,29 @@ export function clusterPieces(pieces: Piece[], count?: number): FoundVoice[] {
       )
       .filter((run) => run.print.speechMs > 0);
 
-  let prints = findVoices(
-    runsAmong([]).map((run) => run.print),
-    count,
-  );
-  let speakers: FoundVoice[] = [];
+  // Against the first voices, runs come out cleaner, and someone who says little may only then stand out.
+  const voicesAmong = (voices: Voiceprint[]) => findVoices(runsAmong(voices).map((run) => run.print), count);
+  let prints = voicesAmong(voicesAmong([]));
+  let groups: Run[][] = [];
   for (let round = 0; round < REFINEMENTS; round++) {
-    const placed = runsAmong(prints).map((run) => ({
-      run,
-      closest: best(prints, (it) => sameVoiceOdds(it, run.print)),
-    }));
-    speakers = groupBy(placed, ({ closest }) => closest?.item).map((group) => ({
-      print: combine(group.map(({ run }) => run.print)),
-      turns: group.flatMap(({ run, closest }) =>
-        run.pieces.map(({ startMs, endMs }) => ({
-          startMs,
-          endMs,
-          isGuess: (closest?.score ?? 0) <= tuning.strangerOdds,
-        })),
-      ),
-    }));
-    prints = speakers.map((speaker) => speaker.print);
+    groups = groupBy(runsAmong(prints), (run) => best(prints, (print) => sameVoiceOdds(print, run.print))?.item);
+    prints = groups.map((group) => combine(group.map((run) => run.print)));
   }
-  return speakers.sort((a, b) => b.print.speechMs - a.print.speechMs);
+
+  const voices = prints.map((print): FoundVoice => ({ print, turns: [] }));
+  const placed = new Map<Piece, Placement<FoundVoice>>();
+  for (const [index, voice] of voices.entries()) {
+    for (const run of groups[index]) {
+      const isGuess = sameVoiceOdds(voice.print, run.print) <= tuning.strangerOdds;
+      for (const piece of run.pieces) placed.set(piece, { voice, isGuess });
+    }
+  }
+  placeOverlaps(pieces, placed);
+  for (const piece of pieces) {
+    const { voice, isGuess = true } = placed.get(piece) ?? {};
+    const last = voice?.turns.at(-1);
+    if (last?.isGuess === isGuess && piece.startMs - last.endMs < tuning.turnPauseMs) last.endMs = Math.max(last.endMs, piece.endMs);
+    else voice?.turns.push({ startMs: piece.startMs, endMs: piece.endMs, isGuess });
+  }
+  return voices.sort((a, b) => b.print.speechMs - a.print.speechMs);
 }

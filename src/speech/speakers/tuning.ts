@@ -10,6 +10,8 @@ export const tuning = {
   otherCosine: 0.2,
   cosineSpread: 0.13,
 
+  /** The turn model's chance above which a person speaks. */
+  speakingChance: 0.5,
   /** A breath has less than this share of the power around it, or is a gap longer than `pauseMs`. */
   pauseLoudness: 0.05,
   pauseMs: 100,
@@ -33,7 +35,9 @@ export const tuning = {
   shortestVoiceMs: 700,
   /** A group with less speech than this may be a known voice that sounded odd for a moment. */
   minorVoiceMs: 5000,
-  oddMomentEveryMs: 6000,
+  oddMomentEveryMs: 10_000,
+  /** A turn goes on across a shorter pause. */
+  turnPauseMs: 300,
 
   /** A lasting voiceprint needs this much speech, which must be this share of all that is under the label. */
   enrolAfterMs: 3000,
