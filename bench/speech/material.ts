@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { joinPcm } from "../../src/audio/pcm.ts";
+import { joinPcm, samplesOf } from "../../src/audio/pcm.ts";
 import { SAMPLES_PER_MS } from "../../src/contract/audio.ts";
-import { dataPath } from "../../test/support/programs.ts";
+import { dataPath, ffmpeg } from "../../test/support/programs.ts";
 import { readAudio, readUtterances, seededRandom, shuffled } from "../support/meeting.ts";
 
 export interface Recording {
@@ -13,7 +13,9 @@ export interface Recording {
 }
 
 function rowsOf(...path: string[]): string[][] {
-  const [, ...lines] = readFileSync(dataPath(...path), "utf8").trim().split("\n");
+  const [, ...lines] = readFileSync(dataPath(...path), "utf8")
+    .trim()
+    .split("\n");
   return lines.map((line) => line.split("\t"));
 }
 
@@ -35,7 +37,9 @@ export function meetings(): Recording[] {
 
 export function otherLanguages(): Recording[] {
   return rowsOf("speech", "multi", "index.tsv").map(([name, language, reference]) => {
-    return { name, pcm: readAudio(join("speech", "multi", name)), reference, language };
+    // Opus decodes at 48 kHz, whatever was encoded.
+    const pcm = samplesOf(ffmpeg("-i", dataPath("speech", "multi", name), "-ar", "16000", "-f", "s16le", "-"));
+    return { name, pcm, reference, language };
   });
 }
 

@@ -4,6 +4,7 @@ import { findHome } from "../../src/platform/home.ts";
 import type { Engine } from "../../src/speech/child/engine.ts";
 import { Job, type Workshop } from "../../src/speech/child/job.ts";
 import { openEngine, openSilero } from "../../src/speech/child/open.ts";
+import type { EngineSpec } from "../../src/speech/child/protocol.ts";
 import { Scheduler } from "../../src/speech/child/scheduler.ts";
 import { engineSpec, install } from "../../src/speech/models/install.ts";
 import { locateModel } from "../../src/speech/models/locate.ts";
@@ -19,11 +20,11 @@ export class Ours {
     private readonly workshop: Workshop,
   ) {}
 
-  static async open(): Promise<Ours> {
+  static async open(spec?: EngineSpec): Promise<Ours> {
     const { cache } = findHome();
     const model = locateModel(cache, MODEL);
     await install(cache, model, {});
-    const engine = await openEngine(engineSpec(model, false));
+    const engine = await openEngine(spec ?? engineSpec(model, false));
     return new Ours(engine, { scheduler: new Scheduler(engine), silero: await openSilero() });
   }
 

@@ -13,6 +13,7 @@ export interface Update {
 
 const packages = ["faster-whisper==1.2.1", "whisperlivekit==0.2.26", "transformers==5.27.1"];
 const folder = join(findHome().cache, "peers", "speech");
+export const checkpointFolder = join(folder, "whisper-base");
 const python = join(folder, "venv", "bin", "python");
 
 /** `describe` makes the request, and can save audio for the peer to read. */

@@ -60,7 +60,16 @@ export async function runJob(recogniser: Recogniser, job: TranscriptionJob, extr
   const { mode, languages, vocabulary, speakers } = job;
   const { speakerFiles, hopeless = [] } = extras;
   const tracks = job.tracks.map(({ source, settledMs }) => ({ source, fromMs: settledMs }));
-  const plan = { mode, languages, vocabulary, speakers, speakerFiles, hopeless, tracks, wantsDrafts: !!job.onUnconfirmed };
+  const plan = {
+    mode,
+    languages,
+    vocabulary,
+    speakers,
+    speakerFiles,
+    hopeless,
+    tracks,
+    wantsDrafts: !!job.onUnconfirmed,
+  };
   recogniser.send({ type: "start", jobId, plan });
   job.signal.addEventListener("abort", () => fail(job.signal.reason), { signal: over.signal });
   void recogniser.ended.then(fail);

@@ -2,11 +2,11 @@ import { SAMPLES_PER_MS, type Source } from "../../contract/audio.ts";
 import { systemLanguage } from "../models/catalogue.ts";
 import { atUsualLevel } from "../samples.ts";
 import type { PassageListener, Turn } from "../speakers/passage.ts";
+import { isSpeech } from "./is-speech.ts";
 import { LanguageMemory } from "./language-memory.ts";
 import { isSamePassage, type JobPlan, type Passage } from "./protocol.ts";
 import { type Scheduler, type Ticket, urgency } from "./scheduler.ts";
 import type { Stretch } from "./segmenter.ts";
-import { isSpeech } from "./is-speech.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
 export const FAILURE_MARK = "[This passage could not be transcribed.]";

@@ -96,10 +96,10 @@ export class Segmenter {
     return this.isPausing ? this.flush() : this.cut(this.bestPause());
   }
 
-  /** The least speech-like place after the first third. */
+  /** The least speech-like place after the first third, but not so late that only a sliver of a word might follow. */
   private bestPause(): number {
     let best = { at: 0, cost: Number.POSITIVE_INFINITY };
-    for (let at = Math.floor(this.frames.length / 3); at <= this.frames.length - CUT_REACH; at++) {
+    for (let at = Math.floor(this.frames.length / 3); at <= this.frames.length - LEAD_FRAMES; at++) {
       const around = this.frames.slice(at - CUT_REACH, at + CUT_REACH);
       const cost = around.reduce((sum, frame) => sum + frame.speech * SPEECH_COST_DB + frame.peakDb, 0);
       if (cost <= best.cost) best = { at, cost };

@@ -13,6 +13,7 @@ function lettersOf(text: string): string {
 function soundOf(letters: string): string {
   return letters
     .replaceAll("ph", "f")
+    .replace(/qu|kw/g, "kv")
     .replace(/c(?=[eiy])|z/g, "s")
     .replace(/ck|ch(?=[lr])|c(?!h)|q/g, "k")
     .replaceAll("x", "ks")
@@ -69,6 +70,8 @@ export class Vocabulary {
     // Models capitalise what they take for a name.
     const isName = /\p{Lu}/u.test(startsSentence ? heard.slice(1) : heard) && letters.length > 2;
     const alike = isName || letters.length >= DISTINCT_LETTERS ? this.bySound.get(sound) : undefined;
-    return alike ?? (isName ? this.byOutline.get(outlineOf(sound)) : undefined);
+    // A loose match must not take ordinary words, as "keep our notes" for Kubernetes.
+    const isCapitalised = heard.split(" ").every((word) => /^\p{Lu}/u.test(word));
+    return alike ?? (isCapitalised ? this.byOutline.get(outlineOf(sound)) : undefined);
   }
 }
