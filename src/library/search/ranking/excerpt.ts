@@ -26,7 +26,10 @@ export function bestExcerpt(
   slot: number,
 ): Excerpt {
   const occurrences = wanted
-    .flatMap(({ matches }, term) => Array.from(matches.positionsIn(slot), (position) => ({ position, term })))
+    .flatMap(({ matches }, term) => {
+      const { positions, size } = matches.load(slot);
+      return Array.from(positions.subarray(0, size), (position) => ({ position, term }));
+    })
     .sort((a, b) => a.position - b.position);
   const position = bestStart(occurrences, layout, wanted);
   const line = position === undefined ? layout.lineOf(1) : layout.lineAt(position);

@@ -2,9 +2,10 @@ import type { Batch } from "../storage/batch.ts";
 import type { InvertedIndex } from "../storage/inverted-index.ts";
 import { ALL_LANGUAGES, type LanguageSet } from "../text/languages.ts";
 import type { Term } from "../text/query.ts";
-import { type Matches, PhraseMatches, type Run, WordMatches } from "./matches.ts";
+import { type Matches, PhraseMatches } from "./matches.ts";
 import type { Scope } from "./scope.ts";
 import { otherForms } from "./word-forms.ts";
+import { type Run, WordMatches } from "./word-matches.ts";
 
 /** What an occurrence counts for, beside one of the very word. */
 export interface FormWeights {

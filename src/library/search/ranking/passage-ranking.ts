@@ -19,12 +19,13 @@ export interface Spot {
 export function rankPassages(scope: Scope, slots: number[], evidence: Evidence, count: number): Spot[] {
   const scorer = new PassageScorer(evidence, scope.sessions);
   const candidates = slots
-    .map((slot) => ({ slot, ceiling: scorer.ceiling(slot) }))
+    .map((slot) => ({ slot, ceiling: scorer.roughCeiling(slot) }))
     .sort((a, b) => b.ceiling - a.ceiling);
   let best: Spot[] = [];
   for (const { slot, ceiling } of candidates) {
     const least = best[count - 1]?.score ?? 0;
     if (ceiling <= least) break;
+    if (scorer.closeCeiling(slot) <= least) continue;
     const spots = spreadSpots(slot, scorer.score(slot), least, count);
     if (spots.length > 0) best = [...best, ...spots].sort((a, b) => b.score - a.score).slice(0, count);
   }

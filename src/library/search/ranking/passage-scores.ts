@@ -39,28 +39,26 @@ export class PassageScorer {
   ) {}
 
   /** No place in the session scores more: it would have to hold every occurrence. Reads no positions. */
-  ceiling(slot: number): number {
-    const { terms, voices } = this.evidence;
-    let sum = 0;
-    let covered = 0;
-    for (const { matches, weight, coverage } of terms) {
-      const count = matches.counts[slot];
-      sum += weight * frequency(count, count);
-      if (count > 0) covered += coverage;
-    }
-    for (const voice of voices) sum += this.#voiceWeight(voice, slot);
-    return (sum + this.#titleScore(slot)) * (1 + covered) * this.#castFactor(slot);
+  roughCeiling(slot: number): number {
+    return this.#ceiling(slot, ({ counts }) => frequency(counts[slot], counts[slot]));
+  }
+
+  /** Nor more than this, for which every term's densest stretch would have to be at that place. */
+  closeCeiling(slot: number): number {
+    return this.#ceiling(slot, (matches) =>
+      frequency(mostWithin(NEAR, matches.load(slot)), mostWithin(AROUND, matches)),
+    );
   }
 
   score(slot: number): Places {
     const { speechStart } = this.sessions[slot];
     const spoken = (matches: Matches): Int32Array => {
-      const positions = matches.positionsIn(slot);
+      const { positions, size } = matches.load(slot);
       let first = 0;
-      while (positions[first] < speechStart) first++;
-      return positions.slice(first);
+      while (first < size && positions[first] < speechStart) first++;
+      return positions.subarray(first, size);
     };
-    const terms = this.evidence.terms.filter(({ matches }) => matches.counts[slot] > 0);
+    const terms = this.evidence.terms.filter(({ matches }) => matches.load(slot).size > 0);
     const voices = this.evidence.voices.filter(({ counts }) => counts[slot] > 0);
     const mentions = terms.map(({ matches }) => spoken(matches));
     const turns = voices.map(spoken);
@@ -95,6 +93,18 @@ export class PassageScorer {
     return { anchors, scores };
   }
 
+  #ceiling(slot: number, mostFrequency: (matches: Matches) => number): number {
+    let sum = this.#titleScore(slot);
+    let covered = 0;
+    for (const { matches, weight, coverage } of this.evidence.terms) {
+      if (matches.counts[slot] === 0) continue;
+      sum += weight * mostFrequency(matches);
+      covered += coverage;
+    }
+    for (const voice of this.evidence.voices) sum += this.#voiceWeight(voice, slot);
+    return sum * (1 + covered) * this.#castFactor(slot);
+  }
+
   #titleScore(slot: number): number {
     let score = 0;
     for (const { matches, weight, coverage } of this.evidence.terms) {
@@ -117,6 +127,12 @@ export class PassageScorer {
     for (const { counts } of voices) if (counts[slot] === 0) factor -= ABSENCE_PENALTY / voices.length;
     return factor;
   }
+}
+
+function mostWithin({ before, after }: Reach, { positions, size }: Matches): number {
+  let most = 0;
+  for (let last = 0; last < size; last++) if (positions[last] - positions[last - most] <= before + after) most++;
+  return most;
 }
 
 function countWithin({ before, after }: Reach, anchors: Int32Array, positions: Int32Array, counts: Int32Array): void {

@@ -75,11 +75,17 @@ export function orderHits(scope: Scope, { slots, wanted }: Hits, sort: SortOrder
   return best.sort(byScore).slice(0, count);
 }
 
-/** Sorting bare numbers is much faster than sorting by a function, so it picks the few that need the latter. */
+/** The best `count` of the slots, or a few more, without sorting them all. */
 function contenders(slots: number[], scores: Float64Array, count: number): number[] {
-  if (slots.length <= count) return [...slots];
-  const least = scores.toSorted()[scores.length - count];
-  return slots.filter((slot) => scores[slot] >= least);
+  let kept: number[] = [];
+  let least = Number.NEGATIVE_INFINITY;
+  for (const slot of slots) {
+    // Slots rise, so a later one loses a tie.
+    if (scores[slot] <= least || kept.push(slot) < count * 2) continue;
+    kept = kept.sort((a, b) => scores[b] - scores[a] || a - b).slice(0, count);
+    least = scores[kept[count - 1]];
+  }
+  return kept;
 }
 
 /** Rewards neighbours in the query for being neighbours in the session. */
@@ -87,17 +93,18 @@ function closeness(wanted: WeightedMatches[], slot: number): number {
   let score = 0;
   for (let index = 1; index < wanted.length; index++) {
     const [a, b] = [wanted[index - 1], wanted[index]];
-    const distance = leastDistance(a.matches.positionsIn(slot), b.matches.positionsIn(slot));
+    const distance = leastDistance(a.matches.load(slot), b.matches.load(slot));
     score += (Math.min(a.weight, b.weight) * NEAR_WORDS) / (NEAR_WORDS + distance);
   }
   return score;
 }
 
-function leastDistance(a: Int32Array, b: Int32Array): number {
+function leastDistance(a: Matches, b: Matches): number {
   let least = Number.POSITIVE_INFINITY;
-  for (let i = 0, j = 0; i < a.length && j < b.length; ) {
-    least = Math.min(least, Math.abs(a[i] - b[j]));
-    if (a[i] < b[j]) i++;
+  for (let i = 0, j = 0; i < a.size && j < b.size; ) {
+    const distance = b.positions[j] - a.positions[i];
+    least = Math.min(least, Math.abs(distance));
+    if (distance > 0) i++;
     else j++;
   }
   return least;

@@ -1,3 +1,4 @@
+import { letterSet } from "../storage/lexicon.ts";
 import type { Term } from "../text/query.ts";
 import { isUnspaced } from "../text/words.ts";
 import type { Finder, FormWeights } from "./finder.ts";
@@ -57,18 +58,13 @@ function candidatesFor({ batches }: Finder, word: string, mostSlips: number): Ma
     const { first, end } = lexicon.withPrefix(word[0]);
     for (let index = first; index < end; index++) {
       if (Math.abs(lexicon.wordLength(index) - word.length) > mostSlips) continue;
+      const otherLetters = lexicon.letters(index);
+      if (hasMoreBits(otherLetters & ~letters, mostSlips) || hasMoreBits(letters & ~otherLetters, mostSlips)) continue;
       const other = lexicon.word(index);
-      if (hasMoreBits(letterSet(other) & ~letters, mostSlips) || candidates.has(other)) continue;
-      candidates.set(other, editDistance(word, other));
+      if (!candidates.has(other)) candidates.set(other, editDistance(word, other));
     }
   }
   return new Map([...candidates].filter(([, distance]) => distance <= mostSlips));
-}
-
-function letterSet(word: string): number {
-  let set = 0;
-  for (let index = 0; index < word.length; index++) set |= 1 << word.charCodeAt(index);
-  return set;
 }
 
 function hasMoreBits(set: number, count: number): boolean {
@@ -76,7 +72,7 @@ function hasMoreBits(set: number, count: number): boolean {
 }
 
 /** Counts added, dropped and wrong letters, and swapped neighbours. */
-export function editDistance(a: string, b: string): number {
+function editDistance(a: string, b: string): number {
   let twoUp: number[] = [];
   let above = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (let i = 1; i <= a.length; i++) {

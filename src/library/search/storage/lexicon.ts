@@ -1,3 +1,10 @@
+/** One bit for each letter in the text, shared between letters beyond the Latin ones. */
+export function letterSet(text: string, start = 0, end = text.length): number {
+  let set = 0;
+  for (let index = start; index < end; index++) set |= 1 << text.charCodeAt(index);
+  return set;
+}
+
 /** A batch's words in order, as one string: an array of that many strings would take five times the memory. */
 export class Lexicon {
   readonly size: number;
@@ -16,6 +23,11 @@ export class Lexicon {
 
   wordLength(index: number): number {
     return this.starts[index * 2 + 2] - this.starts[index * 2];
+  }
+
+  /** See `letterSet`. It spares making a string of each word that a spelling check passes over. */
+  letters(index: number): number {
+    return letterSet(this.text, this.starts[index * 2], this.starts[index * 2 + 2]);
   }
 
   postingsStart(index: number): number {

@@ -42,11 +42,21 @@ export class EntryCursor extends VarintReader {
   }
 }
 
-/** Decodes an entry's steps into `target`, from `offset` on. */
-export function readPositions(steps: VarintReader, count: number, target: Int32Array, offset: number): void {
-  let position = 0;
-  for (let index = offset; index < offset + count; index++) {
-    position += steps.read();
+/** Decodes an entry's steps into `target`, from `offset` on. This loop is most of a phrase's cost. */
+export function readPositions(
+  bytes: Uint8Array,
+  start: number,
+  count: number,
+  target: Int32Array,
+  offset: number,
+): void {
+  for (let index = offset, at = start, position = 0; index < offset + count; index++) {
+    let byte = bytes[at++];
+    position += byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) {
+      byte = bytes[at++];
+      position += (byte & 127) << shift;
+    }
     target[index] = position;
   }
 }
