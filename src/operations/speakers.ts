@@ -22,7 +22,11 @@ export const speakerHandlers: Handlers<typeof speakerOperations> = {
     sessionId,
     ...(await library.speakers.name(session(sessionId), speaker, name)),
   }),
-  forget_speaker: ({ library, viewer }, { name }) => ({ sessionCount: library.speakers.forget(viewer, name) }),
+  forget_speaker: async ({ library, viewer }, { name }) => {
+    const sessionCount = library.speakers.forget(viewer, name);
+    await library.keeper.shredder.destroy();
+    return { sessionCount };
+  },
   rename_person: ({ library }, { name, newName }) => {
     library.speakers.rename(name, newName);
     return {};

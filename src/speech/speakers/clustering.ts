@@ -91,7 +91,11 @@ export function clusterPieces(pieces: Piece[], count?: number): FoundVoice[] {
       .filter((run) => run.print.speechMs > 0);
 
   // Against the first voices, runs come out cleaner, and someone who says little may only then stand out.
-  const voicesAmong = (voices: Voiceprint[]) => findVoices(runsAmong(voices).map((run) => run.print), count);
+  const voicesAmong = (voices: Voiceprint[]) =>
+    findVoices(
+      runsAmong(voices).map((run) => run.print),
+      count,
+    );
   let prints = voicesAmong(voicesAmong([]));
   let groups: Run[][] = [];
   for (let round = 0; round < REFINEMENTS; round++) {
@@ -111,7 +115,8 @@ export function clusterPieces(pieces: Piece[], count?: number): FoundVoice[] {
   for (const piece of pieces) {
     const { voice, isGuess = true } = placed.get(piece) ?? {};
     const last = voice?.turns.at(-1);
-    if (last?.isGuess === isGuess && piece.startMs - last.endMs < tuning.turnPauseMs) last.endMs = Math.max(last.endMs, piece.endMs);
+    if (last?.isGuess === isGuess && piece.startMs - last.endMs < tuning.turnPauseMs)
+      last.endMs = Math.max(last.endMs, piece.endMs);
     else voice?.turns.push({ startMs: piece.startMs, endMs: piece.endMs, isGuess });
   }
   return voices.sort((a, b) => b.print.speechMs - a.print.speechMs);

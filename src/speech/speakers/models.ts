@@ -39,7 +39,11 @@ const SHORTEST_SPEECH_MS = 100;
 function spansOf(logChances: Float32Array, classes: number[], clip: Clip): Span[] {
   const spans: Span[] = [];
   for (let frame = 0; frame < logChances.length / CLASSES; frame++) {
-    if (classes.reduce((chance, index) => chance + Math.exp(logChances[frame * CLASSES + index]), 0) < tuning.speakingChance) continue;
+    if (
+      classes.reduce((chance, index) => chance + Math.exp(logChances[frame * CLASSES + index]), 0) <
+      tuning.speakingChance
+    )
+      continue;
     const startMs = clip.startMs + FIRST_FRAME_MS + frame * FRAME_MS;
     const endMs = Math.min(startMs + FRAME_MS, endOf(clip));
     const last = spans.at(-1);

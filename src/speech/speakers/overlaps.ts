@@ -1,5 +1,7 @@
 import type { Piece } from "./pieces.ts";
 import { best, sharedMs } from "./span.ts";
+import { tuning } from "./tuning.ts";
+import { cosine, type Voiceprint } from "./voiceprint.ts";
 
 export interface Placement<Voice> {
   voice: Voice;
@@ -10,9 +12,12 @@ const NEARBY_PIECES = 20;
 
 /**
  * Speech that is never heard alone has no voiceprint. It stays with its run's voice unless that voice is speaking
- * already, and otherwise goes to whoever is silent then and spoke nearest in time.
+ * already, and otherwise goes to someone who is silent then, speaks nearby and can be heard in the blend.
  */
-export function placeOverlaps<Voice>(pieces: Piece[], placed: Map<Piece, Placement<Voice>>): void {
+export function placeOverlaps<Voice extends { print: Voiceprint }>(
+  pieces: Piece[],
+  placed: Map<Piece, Placement<Voice>>,
+): void {
   for (const [index, piece] of pieces.entries()) {
     if (piece.print.speechMs > 0) continue;
     const own = placed.get(piece);
@@ -24,11 +29,15 @@ export function placeOverlaps<Voice>(pieces: Piece[], placed: Map<Piece, Placeme
     const isSilent = (voice: Voice) =>
       nearby.reduce((ms, it) => ms + (it.voice === voice ? sharedMs(it.other, piece) : 0), 0) <
       (piece.endMs - piece.startMs) / 2;
-    const nearest = best(
+    const likeliest = best(
       nearby.filter(({ voice }) => isSilent(voice)),
-      ({ other }) => Math.min(other.endMs - piece.startMs, piece.endMs - other.startMs),
+      ({ other, voice }) => {
+        const apartMs = Math.max(0, piece.startMs - other.endMs, other.startMs - piece.endMs);
+        const likeness = piece.blend ? cosine(piece.blend, voice.print.direction) : 0;
+        return tuning.blendOdds * likeness - Math.log(1 + apartMs / 1000);
+      },
     );
     if (own && isSilent(own.voice)) placed.set(piece, own);
-    else if (nearest) placed.set(piece, { voice: nearest.item.voice, isGuess: true });
+    else if (likeliest) placed.set(piece, { voice: likeliest.item.voice, isGuess: true });
   }
 }

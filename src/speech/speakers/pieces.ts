@@ -13,6 +13,8 @@ export interface Piece extends Span {
   thread: symbol;
   followsPause: boolean;
   print: Voiceprint;
+  /** Where the pass never hears it alone: the direction of all that speak then. */
+  blend?: Float32Array;
 }
 
 /** Consecutive pieces of one person. */
@@ -21,7 +23,7 @@ export interface Run {
   print: Voiceprint;
 }
 
-const SHORTEST_PRINT_MS = 250;
+export const SHORTEST_PRINT_MS = 250;
 
 const totalShared = (spans: Span[], span: Span) => spans.reduce((sum, other) => sum + sharedMs(other, span), 0);
 

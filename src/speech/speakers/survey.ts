@@ -1,8 +1,8 @@
 import type { KnownVoice } from "../transcription.ts";
 import { clusterPieces, type FoundVoice } from "./clustering.ts";
 import type { SpeakerModels } from "./models.ts";
-import { findPieces, type Piece } from "./pieces.ts";
-import { best, type Span, sharedMs } from "./span.ts";
+import { findPieces, type Piece, SHORTEST_PRINT_MS } from "./pieces.ts";
+import { best, excerpt, type Span, sharedMs } from "./span.ts";
 import { recognise } from "./voiceprint.ts";
 import type { Window } from "./windows.ts";
 
@@ -31,7 +31,11 @@ export class VoiceSurvey {
   constructor(private readonly models: SpeakerModels) {}
 
   async hear(window: Window): Promise<void> {
-    this.pieces.push(...(await findPieces(this.models, window, this.pieces.slice(-RECENT_PIECES))));
+    for (const piece of await findPieces(this.models, window, this.pieces.slice(-RECENT_PIECES))) {
+      const isBlended = piece.print.speechMs === 0 && piece.endMs - piece.startMs > SHORTEST_PRINT_MS;
+      if (isBlended) piece.blend = await this.models.embed(excerpt(window, piece.startMs, piece.endMs).samples);
+      this.pieces.push(piece);
+    }
   }
 
   conclude({ segments, known, count }: SurveyQuestion): SurveyResult {

@@ -36,6 +36,8 @@ export const tuning = {
   /** A group with less speech than this may be a known voice that sounded odd for a moment. */
   minorVoiceMs: 5000,
   oddMomentEveryMs: 10_000,
+  /** The odds that each unit of cosine with overlapping speech gives a voice. */
+  blendOdds: 20,
   /** A turn goes on across a shorter pause. */
   turnPauseMs: 300,
 
