@@ -10,8 +10,9 @@ import type { Labelled } from "./scores.ts";
 
 const sherpa = createRequire(import.meta.url)("sherpa-onnx-node");
 
-/** The one of 0.5 to 1.0, in steps of 0.1, that gives sherpa-onnx its lowest error on `meetings`. */
-const BEST_THRESHOLD = 0.8;
+export const DEFAULT_THRESHOLD = 0.5;
+/** The one of 0.5 to 0.8, in steps of 0.1, that gives sherpa-onnx its lowest error on `meetings`. */
+export const BEST_THRESHOLD = 0.6;
 
 /** sherpa-onnx reads the turn model's shape from its metadata. Protobuf merges what is appended to a message. */
 function withMetadata(turnsPath: string): string {

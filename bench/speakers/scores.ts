@@ -1,4 +1,4 @@
-import { type Span, sharedMs } from "../../src/speech/speakers/span.ts";
+import { best, type Span, sharedMs } from "../../src/speech/speakers/span.ts";
 
 export interface Labelled extends Span {
   speaker: string;
@@ -19,12 +19,14 @@ function bestPairing(found: string[], real: string[], gain: (found: string, real
   return byTaken[byTaken.length - 1];
 }
 
-/** How many `words` lie in a span of the right speaker. A word that no span touches goes to the nearest one. */
+/** The span that holds most of a word, or else the nearest. */
+export function spanOfWord<Found extends Span>(word: Span, spans: Found[]): Found | undefined {
+  return best(spans, (span) => Math.min(word.endMs, span.endMs) - Math.max(word.startMs, span.startMs))?.item;
+}
+
+/** How many `words` lie in a span of the right speaker. */
 export function rightWords(words: Labelled[], spans: Labelled[]): number {
-  const given = words.map((word) => {
-    const closeness = spans.map((span) => Math.min(word.endMs, span.endMs) - Math.max(word.startMs, span.startMs));
-    return spans[closeness.indexOf(Math.max(...closeness))]?.speaker;
-  });
+  const given = words.map((word) => spanOfWord(word, spans)?.speaker);
   return bestPairing(
     speakersOf(spans),
     speakersOf(words),

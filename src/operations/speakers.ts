@@ -1,4 +1,6 @@
+import { ProductError } from "../contract/errors.ts";
 import type { speakerOperations } from "../contract/operations/speakers.ts";
+import { isName } from "../library/speakers/labels.ts";
 import { listPeople, listSessionSpeakers } from "../library/speakers/listing.ts";
 import { isPassPending } from "../library/speakers/tasks.ts";
 import { withinBudget } from "./budget.ts";
@@ -18,10 +20,13 @@ export const speakerHandlers: Handlers<typeof speakerOperations> = {
       speakers,
     }));
   },
-  name_speaker: async ({ library, session }, { sessionId, speaker, name }) => ({
-    sessionId,
-    ...(await library.speakers.name(session(sessionId), speaker, name)),
-  }),
+  name_speaker: async ({ client, library, session }, { sessionId, speaker, name }) => {
+    // Taking a name away destroys a voiceprint, for which a client may need approval.
+    if (client && !isName(name)) {
+      throw new ProductError("invalid_arguments", `"${name}" is not a name. To remove a name, use forget_speaker.`);
+    }
+    return { sessionId, ...(await library.speakers.name(session(sessionId), speaker, name)) };
+  },
   forget_speaker: async ({ library, viewer }, { name }) => {
     const sessionCount = library.speakers.forget(viewer, name);
     await library.keeper.shredder.destroy();

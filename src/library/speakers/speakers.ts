@@ -7,6 +7,7 @@ import type { Speech } from "../../speech/speech.ts";
 import type { TranscriptionJob } from "../../speech/transcription.ts";
 import type { Store } from "../../store/store.ts";
 import { announce, type SessionRef, sessionByKey } from "../sessions.ts";
+import { keepingNames } from "./carry-over.ts";
 import { forgetPerson, mergeSpeakers, nameSpeaker, reassignSegment, renamePerson } from "./edits.ts";
 import { speakersOf } from "./labels.ts";
 import { enrol, findVoiceGroups } from "./listening.ts";
@@ -61,7 +62,12 @@ export class Speakers {
     this.#wake();
   }
 
-  /** Call it once the old segments are deleted, when a session is transcribed again. Names return by voice. */
+  /** Runs `replace`, which stores a new transcript in place of the old, and keeps what the owner set. */
+  keepingNames(session: SessionRef, replace: () => void): void {
+    keepingNames(this.#store, session, replace);
+  }
+
+  /** Call it once the old segments are deleted, when a session is transcribed again. */
   startOver(session: SessionRef): void {
     dropVoices(this.#store, session);
     withdrawPass(this.#store, session);
