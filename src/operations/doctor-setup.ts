@@ -19,7 +19,7 @@ export async function checkDevices({ app }: Context): Promise<Remark[]> {
     const device =
       chosen === "default"
         ? (devices.find(({ isDefault }) => isDefault) ?? devices[0])
-        : devices.find(({ name }) => name.toLowerCase().includes(chosen.toLowerCase()));
+        : devices.find(({ name }) => name.toLowerCase() === chosen.toLowerCase());
     if (device) return ok(`The ${source} is "${device.name}".`);
     if (devices.length > 0)
       return warning(

@@ -8,12 +8,14 @@ import { readWebVtt } from "./webvtt.ts";
 // Only known tags go: in SRT, `a <b` and `List<T>` are text.
 const MARKUP =
   /<\/?(?:[biuc](?:\.[^<>\s]*)?|v|ruby|rt|br ?\/?|(?:font|lang|span)(?: [^<>]*)?)>|<\d[\d:.]*>|\{\\[^{}]*\}/gi;
-const VOICE = /<v(?:\.[^<>\s]*)? +([^<>]*)>/;
+const VOICE = /<v(?:\.[^<>\s]*)? ([^<>]*)>/;
 
-const plain = (line: string): string => tidy(decodeHTMLStrict(line.replace(MARKUP, "")));
+const plain = (line: string): string =>
+  tidy(decodeHTMLStrict(line.replace(MARKUP, (tag) => (/^<br/i.test(tag) ? " " : ""))));
 
 /** YouTube's automatic captions scroll: each cue starts with the line that ended the one before. */
 function withoutRepeats(blocks: Block[]): Block[] {
+  if (blocks.filter(({ lines }) => lines.length > 1).length < blocks.length / 4) return blocks;
   const texts = blocks.map((block) => block.lines.filter((line) => plain(line)));
   const repeats = texts.map(
     (lines, index) => index > 0 && lines.length > 0 && plain(lines[0]) === plain(texts[index - 1].at(-1) ?? ""),
@@ -34,8 +36,7 @@ function cuesOf({ startMs, endMs, id, speaker, lines }: Block): Cue[] {
 }
 
 /** WebVTT, SRT, SBV and Teams' older layout. Gives `undefined` for text with no timing lines. */
-export function readCaptions(lines: string[], source: string): Reading | undefined {
-  const isWebVtt = /^\s*WEBVTT/.test(source);
+export function readCaptions(lines: string[], isWebVtt: boolean): Reading | undefined {
   let { blocks, preamble } = readTimedBlocks(lines, isWebVtt);
   if (!isWebVtt && blocks.length === 0) return undefined;
 
@@ -43,10 +44,11 @@ export function readCaptions(lines: string[], source: string): Reading | undefin
   const isOurs = header.some((line) => line.endsWith(EXPORT_MARK));
   if (isWebVtt) {
     // The standard drops a cue with a careless time, or text after a stray blank line. We lose no words.
-    const standard = readWebVtt(source.trimStart());
+    const standard = readWebVtt(lines.join("\n").trimStart());
     const size = (of: Block[]): number => letterCount(of.flatMap((block) => block.lines));
     if (size(standard) >= size(blocks) && standard.length >= blocks.length) blocks = standard;
-    if (isOurs) preamble = header.filter((line) => line.startsWith("NOTE ")).map((line) => plain(line.slice(5)));
+    if (isOurs)
+      preamble = header.filter((line) => line.startsWith("NOTE ")).map((line) => decodeHTMLStrict(line.slice(5)));
   }
   return {
     cues: takeLabels(withoutRepeats(blocks).flatMap(cuesOf), "unknown"),

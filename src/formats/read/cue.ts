@@ -25,6 +25,7 @@ export interface Reading {
 
 /** One line of plain text, whatever spaces, accents and invisible characters it was saved with. */
 export function tidy(text: string): string {
+  if (!/[^ -~]| {2}/.test(text)) return text.trim();
   return stripVTControlCharacters(text)
     .replace(/[\u200b\u2060\ufeff]/g, "")
     .replace(/[\s\p{Cc}]+/gu, " ")

@@ -72,7 +72,8 @@ function speakerName(speaker: string | number | null | undefined): string | unde
 export function readJson(text: string): Transcript | Reading {
   let value: Record<string, unknown>;
   try {
-    value = JSON.parse(text);
+    // Python writes NaN for a score that Whisper could not give.
+    value = Object(JSON.parse(text.replace(/((?<!\\)"\w+": ?)(?:NaN|-?Infinity)\b/g, "$1null")));
   } catch (error) {
     return refuse(`This is not valid JSON (${(error as Error).message}). Export it again.`);
   }

@@ -21,7 +21,8 @@ export function looksLikeName(text: string): boolean {
 /** People also call themselves "jsmith" or "ana's phone", which only their recurring tells from speech. */
 function couldBeName(text: string, uses: number): boolean {
   const words = text.split(" ").length;
-  return looksLikeName(text) || (!LEAD_INS.test(text) && (words === 1 || (uses > 1 && words <= MAX_NAME_WORDS)));
+  const mostWords = uses > 1 ? MAX_NAME_WORDS : /^\p{Lu}/u.test(text) ? 1 : 2;
+  return looksLikeName(text) || (!LEAD_INS.test(text) && words <= mostWords);
 }
 
 const LABEL = new RegExp(`^(?:>>|-)? ?(?:\\[([^\\]]{1,100})\\]|(.{1,${limits.nameChars}}?)) ?(?::(?: |$)|： ?)`, "u");

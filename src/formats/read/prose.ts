@@ -13,6 +13,19 @@ function paragraphsOf(lines: string[]): string[][] {
   return paragraphs.filter((paragraph) => paragraph.length > 0);
 }
 
+/** Word gives a name a paragraph of its own. */
+function withNamesAttached(paragraphs: string[][]): string[][] {
+  const uses = tally(paragraphs.map(([first, second]) => second ?? first));
+  const isName = ([first, second]: string[]): boolean => second === undefined && looksLikeName(first);
+  if (!paragraphs.some((lines) => isName(lines) && (uses.get(lines[0]) as number) > 1)) return paragraphs;
+  const takesNext = paragraphs.map(
+    (lines, index) => isName(lines) && index + 1 < paragraphs.length && !isName(paragraphs[index + 1]),
+  );
+  return paragraphs.flatMap((lines, index) =>
+    takesNext[index - 1] ? [] : [takesNext[index] ? [...lines, ...paragraphs[index + 1]] : lines],
+  );
+}
+
 /** Otter without times: a name on a line of its own, then what was said. */
 function readUnderNames(paragraphs: string[][]): Reading | undefined {
   const names = paragraphs.map(
@@ -57,7 +70,7 @@ function requireWords(lines: string[]): void {
 export function readProse(lines: string[]): Reading {
   requireWords(lines);
   const paragraphs = paragraphsOf(lines);
-  const underNames = readUnderNames(paragraphs);
+  const underNames = readUnderNames(withNamesAttached(paragraphs));
   if (underNames) return underNames;
 
   const cues = takeLabels(
@@ -65,7 +78,17 @@ export function readProse(lines: string[]): Reading {
     "same speaker",
   );
   const first = cues.findIndex((cue) => cue.speaker);
-  if (first < 0) return { cues: paragraphs.map((paragraph) => ({ text: joinText(paragraph) })), shape: "paragraphs" };
+  if (first < 0) {
+    const texts = paragraphs.map(joinText);
+    // A title and a date are short, and end no sentence.
+    const body = texts.findIndex((text) => text.length > 100 || /[.!?。]$/.test(text));
+    const from = body > 0 && body <= 2 && /[.!?。]/.test(texts[body]) ? body : 0;
+    return {
+      cues: texts.slice(from).map((text) => ({ text })),
+      shape: "paragraphs",
+      preamble: paragraphs.slice(0, from).flat(),
+    };
+  }
   const hasPreamble = first <= MAX_PREAMBLE_LINES;
   const preamble = hasPreamble ? cues.splice(0, first).map((cue) => cue.text) : [];
   return { cues, shape: "captions", preamble };

@@ -1,16 +1,12 @@
-import { stripVTControlCharacters } from "node:util";
 import { limits } from "../../contract/limits.ts";
 import { type Dated, describedByName } from "../file-name.ts";
 import { refuse, type Transcript, transcriptLimits } from "../transcript.ts";
-import { readCaptions } from "./captions.ts";
 import type { Reading } from "./cue.ts";
 import { readDocx } from "./docx.ts";
 import { readHeading } from "./heading.ts";
-import { readJson } from "./json.ts";
-import { readProse } from "./prose.ts";
 import { toSegments } from "./segments.ts";
+import { readText } from "./text.ts";
 import { HOUR_MS } from "./times.ts";
-import { readTurns } from "./turns.ts";
 
 export interface TranscriptFile {
   path: string;
@@ -31,7 +27,6 @@ const otherKinds: [RegExp, string][] = [
   [/^(\x89PNG|\xff\xd8\xff|GIF8)/, "a picture"],
   [/^(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)/i, "a web page or XML"],
 ];
-const REMARK = /^(Transcribed by https:\/\/otter\.ai|.{1,100} (started|stopped) transcription|```\w*)$/;
 
 function decode(bytes: Uint8Array): string {
   try {
@@ -41,37 +36,6 @@ function decode(bytes: Uint8Array): string {
       "This is not UTF-8 text, nor a recording. If it is a transcript, save it again with the encoding UTF-8.",
     );
   }
-}
-
-function fromMarkdown(line: string): string {
-  return line
-    .replace(/^#{1,6} |^[-*] (?=\*\*|\[\d)/, "")
-    .replace(/(?<!\\)\*\*((?:\\.|[^*\\]){1,220})\*\*/g, "$1")
-    .replace(/\\([!-/:-@[-`{-~])/g, "$1");
-}
-
-function readText(text: string, path: string): Reading | Transcript {
-  const source = text.replace(/^\s*```\w*\s|\s```\s{0,9}$/g, "");
-  if (/^\s*(\{|\[\s*[{\]])/.test(source)) return readJson(source);
-  const raw = source.split(/\r*\n|\r/, transcriptLimits.lines + 1);
-  if (raw.length > transcriptLimits.lines)
-    refuse(`This has over ${transcriptLimits.lines} lines. Split it into meetings.`);
-  if ((source.slice(0, 4000).match(/[^\P{Cc}\s]/gu)?.length ?? 0) > Math.max(8, Math.min(source.length, 4000) / 10)) {
-    refuse("This holds binary data, not text. If it is a transcript, save it again with the encoding UTF-8.");
-  }
-  const lines = raw.map((line) =>
-    stripVTControlCharacters(line)
-      .replaceAll("\t", "  ")
-      .replace(/[\p{Zs}\p{Cc}\ufeff]/gu, " ")
-      .trim(),
-  );
-  const captions = readCaptions(lines, source);
-  if (captions) return captions;
-  const isMarkdown = /\.(md|markdown)$/i.test(path) || lines.some((line) => /^(\[[\d:]+\] )?\*\*/.test(line));
-  const kept = lines
-    .filter((line) => !REMARK.test(line) || /^\[\d/.test(line))
-    .map((line) => (isMarkdown ? fromMarkdown(line) : line));
-  return readTurns(kept) ?? readProse(kept);
 }
 
 function languageCode(given = ""): string | undefined {
@@ -88,7 +52,8 @@ async function complete(reading: Reading, file: TranscriptFile, savedAtMs: numbe
   const named = describedByName(file.path);
   const dates = [heading.date, named.date].filter((date): date is Dated => date !== undefined);
   const isSameDay = dates.length === 2 && Math.abs(dates[0].atMs - dates[1].atMs) <= 12 * HOUR_MS;
-  let startedAtMs = (dates[isSameDay && !dates[0].hasTime ? 1 : 0]?.atMs ?? savedAtMs) as number;
+  // The file's own date wins, unless its name adds the time of that day.
+  let startedAtMs = dates.at(isSameDay && !dates[0].hasTime ? 1 : 0)?.atMs ?? savedAtMs;
   if (reading.startOfDayOffsetMs !== undefined)
     startedAtMs = new Date(startedAtMs).setHours(0, 0, 0, reading.startOfDayOffsetMs);
 

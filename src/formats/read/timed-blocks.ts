@@ -16,12 +16,12 @@ export interface Blocks {
   preamble: string[];
 }
 
-const ARROW = "(?:-{1,3} ?>|[–—]-?>|→)";
-const TIMING = new RegExp(
-  `^ *(\\[?)(${TIME})(?: *${ARROW} *|,(?=\\d+:)| [-–] (?=${TIME}\\]?$))(${TIME})(?:\\]| |$)(.*)`,
-);
+const timingWith = (separator: string): RegExp => new RegExp(`^\\[?(${TIME})(?:${separator})(${TIME})(?:\\]| |$)(.*)`);
+const ARROWED = timingWith(" *(?:-{1,3} ?>|[–—]-?>|→) *");
+/** SBV's comma and a typed dash. Speech has these too, so they count only in a file without arrows. */
+const UNARROWED = timingWith(`,(?=\\d+:)| [-–] (?=${TIME}\\]?$)`);
 const BROKEN_TIMING = /^ *\S{0,12}\d:\d\S{0,12} *-->/;
-const CUE_SETTINGS = /^(\s*(align|line|position|size|vertical|region|[XY][12]):\S*)*\s*$/;
+const CUE_SETTING = /^ *(align|line|position|size|vertical|region|X1):\S/;
 const ID = /^(\d+|[\da-f-]{32,40}(\/?[\d-]+)?)$/i;
 
 interface Draft {
@@ -68,9 +68,10 @@ function takeNameLines({ blocks, preamble }: Blocks): void {
 export function readTimedBlocks(lines: string[], isWebVtt: boolean): Blocks {
   const drafts: Draft[] = [];
   const head: string[] = [];
+  const pattern = lines.some((line) => ARROWED.test(line)) ? ARROWED : UNARROWED;
   let current = head;
   for (const [index, line] of lines.entries()) {
-    const timing = TIMING.exec(line);
+    const timing = pattern.exec(line);
     if (!timing) {
       if (BROKEN_TIMING.test(line)) {
         refuse(
@@ -81,18 +82,17 @@ export function readTimedBlocks(lines: string[], isWebVtt: boolean): Blocks {
       continue;
     }
     const id = takeId(current, isWebVtt || drafts.length === 0 || drafts[0].id !== undefined, isWebVtt);
-    current = CUE_SETTINGS.test(timing[4].slice(0, 300)) ? [] : [timing[4]];
-    drafts.push({ start: timing[2], end: timing[3], id, lines: current });
+    current = isWebVtt || CUE_SETTING.test(timing[3]) ? [] : [timing[3].trim()];
+    drafts.push({ start: timing[1], end: timing[2], id, lines: current });
   }
 
+  if (drafts.length === 1 && / [-–] /.test(lines.find((line) => pattern.test(line)) ?? "") && pattern === UNARROWED)
+    drafts.pop();
   for (const draft of drafts) draft.lines = isWebVtt ? withoutWebVttNotes(draft.lines) : draft.lines.filter(Boolean);
   const isUnpadded = drafts.some(({ start, end }) => /:\d(\D|$)/.test(`${start} ${end}`));
   const named = drafts.filter(({ lines }) => lines.length > 1 && looksLikeName(lines[0].trim())).length;
   const hasNameLines =
-    !isWebVtt &&
-    drafts[0]?.id === undefined &&
-    named > drafts.length * (isUnpadded ? 0.3 : 0.8) &&
-    lines.some((line) => line.includes("-->"));
+    !isWebVtt && pattern === ARROWED && drafts[0].id === undefined && named > drafts.length * (isUnpadded ? 0.3 : 0.8);
   const fraction = isUnpadded || hasNameLines ? "milliseconds" : "decimal";
   const result = {
     blocks: drafts.map(({ start, end, id, lines }) => ({

@@ -6,7 +6,8 @@ import { EXPORT_FORMAT, EXPORT_MARK, type Line, type Transcript } from "../trans
 type Escape = (text: string) => string;
 
 const asMarkdown: Escape = (text) => text.replace(/[\\`*_[\]<>#|~&$]/g, "\\$&");
-const asWebVtt: Escape = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+const asWebVtt: Escape = (text) =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll("{\\", "&#123;\\");
 // SRT has no escapes. An invisible word joiner keeps a player from reading text as a tag, an entity or a timing.
 const asSrt: Escape = (text) => text.replace(/<(?=\S)|\{(?=\\)|&(?=#?\w+;)|--(?=>)/g, "$&\u2060");
 
