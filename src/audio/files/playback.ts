@@ -66,7 +66,8 @@ async function play(files: PlayedFile[], speed: number, deliver: Deliver, signal
 
 /** Plays files as if they were devices, `speed` times as fast. A file that cannot be read fails here. */
 export async function openPlayback(paths: Partial<Record<LiveSource, string>>, speed: number): Promise<Capture> {
-  const files = (["M", "S"] as const).flatMap((source) => (paths[source] ? new PlayedFile(source, paths[source]) : []));
+  // System audio goes first, as it does in a room, so that its echo never arrives before it.
+  const files = (["S", "M"] as const).flatMap((source) => (paths[source] ? new PlayedFile(source, paths[source]) : []));
   const close = (): Promise<unknown> => Promise.all(files.map((file) => file.close()));
   try {
     for (const file of files) await file.fill();
