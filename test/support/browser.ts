@@ -11,14 +11,14 @@ export const browserPath =
   process.env.PARROTSCRIBE_TEST_BROWSER ??
   ["chromium", "chromium-browser", "google-chrome"].map(findProgram).find(Boolean);
 
-/** Headless, with a profile of its own, and cut off from the user's sound server and keychain. */
-export function launchBrowser(): Promise<Browser> {
-  return chromium.launch({
-    executablePath: browserPath,
-    args: ["--disable-gpu", "--disable-quic", "--disable-audio-output"],
-    env: { PATH: process.env.PATH ?? "", DBUS_SESSION_BUS_ADDRESS: "disabled:" },
-  });
-}
+/** Headless, and cut off from the user's sound server and keychain. */
+export const launchOptions = {
+  executablePath: browserPath,
+  args: ["--disable-gpu", "--disable-quic", "--disable-audio-output"],
+  env: { PATH: process.env.PATH ?? "", LANG: "C.UTF-8", DBUS_SESSION_BUS_ADDRESS: "disabled:" },
+};
+
+export const launchBrowser = (): Promise<Browser> => chromium.launch(launchOptions);
 
 export interface TestPage extends Page {
   /** Uncaught errors, breaches of the content policy, and requests to any other origin. */

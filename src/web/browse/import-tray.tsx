@@ -66,7 +66,8 @@ export function ImportTray(): ReactNode {
 
 async function takeDrop(event: DragEvent): Promise<void> {
   try {
-    importFiles((await fromEvent(event)) as File[]);
+    const files = (await fromEvent(event)) as File[];
+    importFiles(files.filter(({ name }) => !name.startsWith(".")));
   } catch {
     toast("The browser could not read what was dropped. Choose the files with Import instead.", "problem");
   }

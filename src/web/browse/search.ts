@@ -2,6 +2,7 @@ import { create } from "zustand";
 import type { SessionRow } from "../../contract/fields.ts";
 import type { OutputOf } from "../../contract/operations.ts";
 import { client } from "../connection/client.ts";
+import { asTyped } from "./as-typed.ts";
 
 export const PAGE_ROWS = 50;
 
@@ -17,23 +18,19 @@ export const useSearch = create<Search>(() => ({ text: "", filters: {}, sort: "r
 /** The words that matched in the result that was last opened, so that its transcript marks them too. */
 export const useOpenedMatch = create<{ sessionId?: string; terms: string[] }>(() => ({ terms: [] }));
 
-/** The last word may be unfinished, so it matches as a prefix, unless it is quoted or excluded. */
-export function asTyped(text: string): string {
-  const isInQuotes = text.split(/["“”]/).length % 2 === 0;
-  const isOpenWord = /[\p{L}\p{N}\p{M}]$/u.test(text) && !/(^|\s)-\S*$/.test(text);
-  return isOpenWord && !isInQuotes ? `${text}*` : text.trim();
-}
-
 type Found = OutputOf<"search_sessions">;
 export type Result = SessionRow & Partial<Found["sessions"][number]>;
 export type ResultPage = Omit<Found, "sessions"> & { sessions: Result[] };
 
-export function resultPage({ text, filters, sort }: Search, page: number) {
+export function resultPage(
+  { text, filters, sort }: Search,
+  page: number,
+): { queryKey: unknown[]; queryFn(context: { signal: AbortSignal }): Promise<ResultPage> } {
   const selection = { ...filters, limit: PAGE_ROWS, offset: page * PAGE_ROWS };
   const query = asTyped(text);
   return {
     queryKey: query ? ["search_sessions", { ...selection, query, sort }] : ["list_sessions", selection],
-    queryFn: ({ signal }: { signal: AbortSignal }): Promise<ResultPage> =>
+    queryFn: ({ signal }) =>
       query
         ? client.call("search_sessions", { ...selection, query, sort }, { signal })
         : client.call("list_sessions", selection, { signal }),

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Inbox, Lock, SearchX } from "lucide-react";
-import { memo, type ReactNode, useState } from "react";
+import { memo, type ReactNode, useLayoutEffect, useState } from "react";
 import { Virtuoso } from "react-virtuoso";
 import { Link, useRoute } from "wouter";
 import { counted, day, duration, period, withinPeriod } from "../ui/format.ts";
@@ -73,6 +73,12 @@ function Excerpt({ text, ranges }: { text: string; ranges: { start: number; end:
 
 function Entries({ search, count }: { search: Search; count: number }): ReactNode {
   const roving = useRoving(count);
+  const { list, setStop } = roving;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each new search starts at the top
+  useLayoutEffect(() => {
+    list.current?.scrollTo({ top: 0 });
+    setStop(0);
+  }, [search]);
   return (
     <div className="rows" tabIndex={-1} {...roving.keys}>
       <Virtuoso
@@ -107,7 +113,7 @@ export function SessionList({ search }: { search: Search }): ReactNode {
               text={`${counted(unavailableSessionCount, "session")} could not be read. Check the library under Settings, Storage.`}
             />
           )}
-          {totalCount > 0 && <Entries key={JSON.stringify(shown)} search={shown} count={totalCount} />}
+          {totalCount > 0 && <Entries search={shown} count={totalCount} />}
           {totalCount === 0 && isNarrowed && (
             <Empty icon={SearchX} title="Nothing found" text="Try fewer words, or remove a filter." />
           )}

@@ -15,6 +15,7 @@ export function Meter({ source, health, idle }: SourceHealth & { idle?: boolean 
   return (
     <span className="meter" data-troubled={troubleOf({ source, health }) ? "" : undefined} title={sourceNames[source]}>
       <Icon />
+      <small className="meter-name">{sourceNames[source]}</small>
       <meter className="unseen" aria-label={`${sourceNames[source]} level`} value={loudness} />
       <span className="lamps">
         <span style={{ scale: `${loudness} 1` }} />

@@ -3,7 +3,7 @@ import { type ReactNode, useDeferredValue, useEffect, useMemo, useRef, useState 
 import { useRead } from "../connection/queries.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Input } from "../ui/fields.tsx";
-import { findMatches } from "../ui/matches.ts";
+import { matcherOf } from "../ui/matches.ts";
 import { showLine, useOpenSession } from "./view.ts";
 
 /** The browser's own find sees only the lines that are drawn. */
@@ -13,10 +13,8 @@ export function Find({ requests, onClose }: { requests: number; onClose(): void 
   const [text, setText] = useState("");
   const [step, setStep] = useState(0);
   const term = useDeferredValue(text.trim());
-  const found = useMemo(
-    () => segments?.filter((line) => findMatches(line.text, [term]).length > 0) ?? [],
-    [segments, term],
-  );
+  const matcher = useMemo(() => matcherOf([term]), [term]);
+  const found = useMemo(() => segments?.filter((line) => matcher(line.text).length > 0) ?? [], [segments, matcher]);
   const place = ((step % found.length) + found.length) % found.length;
   const segment = found[place]?.segment;
 
@@ -26,10 +24,10 @@ export function Find({ requests, onClose }: { requests: number; onClose(): void 
     field.current?.focus();
   }, [requests]);
   useEffect(() => {
-    view.setState({ terms: [term] });
+    view.setState({ matcher });
     if (segment) showLine(view, segment);
-    return () => view.setState({ terms: [] });
-  }, [view, term, segment]);
+    return () => view.setState({ matcher: undefined });
+  }, [view, matcher, segment]);
 
   function close(): void {
     document.querySelector<HTMLElement>(".line[tabindex='0']")?.focus({ preventScroll: true });

@@ -7,7 +7,6 @@ import { reading } from "../connection/queries.ts";
 import { IconButton } from "../ui/button.tsx";
 import { copy } from "../ui/hand-over.ts";
 import { Highlighted } from "../ui/highlighted.tsx";
-import { findMatches } from "../ui/matches.ts";
 import { Menu } from "../ui/menu.tsx";
 import { Skeleton } from "../ui/states.tsx";
 import { Correction } from "./correction.tsx";
@@ -42,7 +41,7 @@ export const Line = memo(function Line({ segment, isStop }: { segment: number; i
   const isSpoken = useView((state) => state.spokenSegment === segment);
   const isTarget = useView((state) => state.target?.segment === segment);
   const isCorrecting = useView((state) => state.draft?.segment === segment);
-  const terms = useView((state) => state.terms);
+  const matcher = useView((state) => state.matcher);
   const [isHovered, setHovered] = useState(false);
   if (!line)
     return (
@@ -105,7 +104,7 @@ export const Line = memo(function Line({ segment, isStop }: { segment: number; i
       ) : (
         // biome-ignore lint/a11y/useKeyWithClickEvents: Enter on the line does the same
         <p dir="auto" onClick={() => getSelection()?.isCollapsed && play()}>
-          <Highlighted text={line.text} ranges={findMatches(line.text, terms)} />
+          <Highlighted text={line.text} ranges={matcher?.(line.text) ?? []} />
         </p>
       )}
       {/* Only a line that is pointed at or focused pays for a menu. */}

@@ -6,6 +6,7 @@ import { useOpenedMatch } from "../browse/search.ts";
 import { useRead } from "../connection/queries.ts";
 import { LiveBar } from "../live/live-bar.tsx";
 import { useLive } from "../live/status.ts";
+import { matcherOf } from "../ui/matches.ts";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { SessionDialogs } from "./dialogs.tsx";
 import { Header } from "./header.tsx";
@@ -28,7 +29,11 @@ function Panes({ session }: { session: Session }): ReactNode {
   const shown = useView((state) => state.pane);
   const live = useLive();
   const isLive = live?.sessionId === session.sessionId;
-  const names = { transcript: "Transcript", notes: `Notes ${session.commentCount || ""}`, speakers: "Speakers" };
+  const names = {
+    transcript: "Transcript",
+    notes: session.commentCount > 0 ? `Notes (${session.commentCount})` : "Notes",
+    speakers: "Speakers",
+  };
   return (
     <>
       <div className="switcher">
@@ -61,7 +66,9 @@ function Opened({ session }: { session: Session }): ReactNode {
   const [opened] = useState(() => openSession(session, segment ? { target: { segment }, isFollowing: false } : {}));
   useEffect(() => {
     if (segment) showLine(opened.view, segment);
-    opened.view.setState({ terms: match.sessionId === opened.sessionId ? match.terms : [] });
+    opened.view.setState({
+      matcher: match.sessionId === opened.sessionId ? matcherOf(match.terms, { wholeWords: true }) : undefined,
+    });
   }, [opened, segment, match]);
   return (
     <SessionContext value={opened}>

@@ -19,7 +19,7 @@ function lanesOf(timeline: Timeline): string[] {
     }
   }
   const bar = (share: number, step: number): string => {
-    const height = Math.min(1, 0.2 + share);
+    const height = Math.min(1, 0.35 + 1.5 * share);
     return share > 0 ? `M${step} ${(1 - height) / 2}h1v${height}h-1z` : "";
   };
   return shares.map((lane) => Array.from(lane, bar).join(""));

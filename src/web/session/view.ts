@@ -2,6 +2,7 @@ import { type CSSProperties, createContext, useContext } from "react";
 import { createStore, type StoreApi, useStore } from "zustand";
 import type { Segment } from "../../contract/fields.ts";
 import type { InputOf, OutputOf } from "../../contract/operations.ts";
+import type { Matcher } from "../ui/matches.ts";
 
 const VOICE_COLOURS = 8;
 export const PAGE_SEGMENTS = 100;
@@ -26,7 +27,8 @@ export interface View {
   spokenSegment?: number;
   /** The transcript keeps up with the player or the recording, until the reader scrolls away. */
   isFollowing: boolean;
-  terms: string[];
+  /** Finds the words to mark. */
+  matcher?: Matcher;
   /** Lives here, because a line that scrolls out of sight is discarded. */
   draft?: { segment: number; text: string };
   /** Lives here, because its field is replaced when the recording stops. */
@@ -49,7 +51,7 @@ export function openSession(session: Session, start: Partial<View>): OpenSession
       pane: "transcript",
       isPlaying: false,
       isFollowing: true,
-      terms: [],
+
       note: { text: "" },
       ...start,
     })),

@@ -13,7 +13,7 @@ type Host = OutputOf<"list_hosts">["hosts"][number];
 function HostRow({ host: { host, name, installed }, client }: { host: Host; client: Client | undefined }): ReactNode {
   const connect = useAction("connect_host", { inline: true });
   const [isManaging, setManaging] = useState(false);
-  const notes = client && connect.data?.notes.join(" ");
+  const notes = client && connect.data?.notes.join("\n");
   return (
     <>
       <Row
@@ -49,11 +49,20 @@ function HostRow({ host: { host, name, installed }, client }: { host: Host; clie
   );
 }
 
+function HostRows({ hosts }: { hosts: Host[] }): ReactNode {
+  const clients = useRead("list_clients", {}).data?.clients;
+  // Installed apps come first, as they were at the start: connecting one must not move it from under the pointer.
+  const [installed] = useState(() => hosts.filter((one) => one.installed).map((one) => one.host));
+  const rank = ({ host }: Host): number => (installed.includes(host) ? 0 : 1);
+  return hosts
+    .toSorted((one, other) => rank(one) - rank(other))
+    .map((host) => <HostRow key={host.host} host={host} client={clients?.find(({ id }) => id === host.clientId)} />);
+}
+
 export function Hosts(): ReactNode {
   const mcp = useRead("get_mcp", {}).data;
   const setMcp = useAction("set_mcp");
   const hosts = useRead("list_hosts", {});
-  const clients = useRead("list_clients", {}).data?.clients;
   const isOn = (setMcp.isPending ? setMcp.variables.enabled : mcp?.enabled) ?? false;
   return (
     <>
@@ -67,15 +76,7 @@ export function Hosts(): ReactNode {
         </Row>
       </Group>
       <Group title="Apps">
-        <Loaded query={hosts}>
-          {(found) =>
-            found.hosts
-              .toSorted((one, other) => Number(other.installed) - Number(one.installed))
-              .map((host) => (
-                <HostRow key={host.host} host={host} client={clients?.find(({ id }) => id === host.clientId)} />
-              ))
-          }
-        </Loaded>
+        <Loaded query={hosts}>{(found) => <HostRows hosts={found.hosts} />}</Loaded>
       </Group>
     </>
   );

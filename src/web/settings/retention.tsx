@@ -91,7 +91,7 @@ export function Retention(): ReactNode {
                   <Button onClick={() => setDraft(stored)}>Review</Button>
                 </Row>
               )}
-              {draft && <Preview periods={draft} onEnd={() => setDraft(undefined)} />}
+              {draft && <Preview key={Object.values(draft).join()} periods={draft} onEnd={() => setDraft(undefined)} />}
             </>
           );
         }}

@@ -3,11 +3,11 @@ import type { ReactNode } from "react";
 import type { OutputOf } from "../../contract/operations.ts";
 import { useAction, useRead } from "../connection/queries.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { Chip, Chips, Select, Switch } from "../ui/fields.tsx";
+import { Chips, Switch } from "../ui/fields.tsx";
 import { size } from "../ui/format.ts";
 import { Loaded, Message, Problem, ProgressBar } from "../ui/states.tsx";
 import { Group, Row } from "./group.tsx";
-import { languageChoices, languageName } from "./languages.ts";
+import { languageChoices, languageCode, languageName } from "./languages.ts";
 import { usePreferences } from "./preferences.ts";
 
 type Model = OutputOf<"list_models">["models"][number];
@@ -99,29 +99,27 @@ function Models(): ReactNode {
   );
 }
 
-export function LanguagesRow(): ReactNode {
+function LanguagesRow(): ReactNode {
   const { values, change } = usePreferences();
-  const chosen = values?.languages ?? [];
-  const chips = chosen.map((code) => (
-    <Chip
-      key={code}
-      text={languageName(code)}
-      onRemove={() => change({ languages: chosen.filter((other) => other !== code) })}
-    />
-  ));
   return (
     <Row
       label="Languages"
       hint="Those spoken in your meetings. With none chosen, any is detected."
-      below={chips.length > 0 && <div className="chips">{chips}</div>}
-    >
-      <Select
-        aria-label="Add a language"
-        value=""
-        choices={[["", "Add a language"], ...languageChoices.filter(([code]) => !chosen.includes(code))]}
-        onChange={(code) => change({ languages: [...chosen, code] })}
-      />
-    </Row>
+      below={
+        values && (
+          <div className="input">
+            <Chips
+              label="Add a language"
+              values={values.languages.map(languageName)}
+              suggestions={languageChoices.map(([, name]) => name)}
+              onChange={(names) =>
+                change({ languages: [...new Set(names.map((name) => languageCode(name, values.languages)))] })
+              }
+            />
+          </div>
+        )
+      }
+    />
   );
 }
 

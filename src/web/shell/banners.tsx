@@ -35,9 +35,8 @@ export function TroubleBanners(): ReactNode {
             <TriangleAlert />
             <p>
               <strong>
-                {sourceNames[source.source]} {troubleOf(source)}.
-              </strong>{" "}
-              <Message text={source.problem ?? ""} />
+                <Message text={source.problem ?? `${sourceNames[source.source]} ${troubleOf(source)}.`} />
+              </strong>
             </p>
             <Link href="/settings/audio">Audio settings</Link>
           </div>
