@@ -3,7 +3,7 @@ import type { SpeakerModels } from "../../src/speech/speakers/models.ts";
 import { recognise, type Voiceprint } from "../../src/speech/speakers/voiceprint.ts";
 import { assembleMeeting, readUtterances, type Utterance } from "../support/meeting.ts";
 import { type Half, roomConditions, speakersIn } from "./material.ts";
-import { labelAfter } from "./ours.ts";
+import { surveyOf } from "./ours.ts";
 
 export interface Hearing {
   speaker: string;
@@ -18,7 +18,7 @@ export async function hearSpeakers(models: SpeakerModels, half: Half) {
   const hear = async ({ speaker, chapter }: Utterance, only: (other: Utterance) => boolean): Promise<Hearing> => {
     const conditions = { ...roomConditions, overlapShare: 0, shortTurnShare: 0 };
     const { samples } = assembleMeeting({ seed: seed++, speakers: [speaker], only, ...conditions });
-    const { voices } = await labelAfter(models, samples, [{ startMs: 0, endMs: samples.length / SAMPLES_PER_MS }]);
+    const { voices } = await surveyOf(models, samples, [{ startMs: 0, endMs: samples.length / SAMPLES_PER_MS }]);
     return { speaker, chapter, print: voices[0].print };
   };
   const [chapters, singles]: Hearing[][] = [[], []];

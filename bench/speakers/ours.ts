@@ -1,4 +1,7 @@
 import { SAMPLES_PER_MS } from "../../src/contract/audio.ts";
+import { appendSegments, readSegments } from "../../src/library/segments.ts";
+import { speakerKeyOfVoice } from "../../src/library/speakers/live-labels.ts";
+import { groupsOf, placedSegments, relabel } from "../../src/library/speakers/relabel.ts";
 import { openSilero } from "../../src/speech/child/open.ts";
 import { pacing, Segmenter } from "../../src/speech/child/segmenter.ts";
 import { FRAME_SAMPLES, VoiceDetector } from "../../src/speech/child/voice-detector.ts";
@@ -8,7 +11,8 @@ import type { Span } from "../../src/speech/speakers/span.ts";
 import { VoiceSurvey } from "../../src/speech/speakers/survey.ts";
 import { SpeakerTracker } from "../../src/speech/speakers/tracker.ts";
 import { readWindows } from "../../src/speech/speakers/windows.ts";
-import type { KnownVoice } from "../../src/speech/transcription.ts";
+import type { HeardVoice, KnownVoice } from "../../src/speech/transcription.ts";
+import { scratchStore, seedSession } from "../../test/support/library.ts";
 import type { Labelled } from "./scores.ts";
 
 const HEARD_EVERY_MS = 100;
@@ -31,7 +35,9 @@ export async function passagesOf(samples: Int16Array): Promise<Span[]> {
   return [...frames.map((frame) => segmenter.push(frame)), segmenter.flush()].flatMap((passage) => passage ?? []);
 }
 
-/** Labels the passages in order, hearing each grow as a recording does. */
+type LiveSegment = Labelled & { voice?: HeardVoice };
+
+/** Labels the passages in order, hearing each grow as a recording does. Labels are as first delivered. */
 export async function labelLive(
   models: SpeakerModels,
   samples: Int16Array,
@@ -39,7 +45,7 @@ export async function labelLive(
   known: KnownVoice[] = [],
 ) {
   const tracker = new SpeakerTracker(models, { known, firstVoiceId: 1 });
-  const segments: (Labelled & { personKey?: number })[] = [];
+  const segments: (LiveSegment & { personKey?: number })[] = [];
   for (const { startMs, endMs } of passages) {
     const audio = toFloat(samples.subarray(startMs * SAMPLES_PER_MS, endMs * SAMPLES_PER_MS));
     const passage = tracker.passage("M", startMs);
@@ -48,31 +54,45 @@ export async function labelLive(
     }
     for (const turn of await passage.turns(audio)) {
       const voice = turn.voice();
-      segments.push({ startMs: turn.startMs, endMs: turn.endMs, speaker: `${voice?.id}`, personKey: voice?.personKey });
+      segments.push({ ...turn, voice, speaker: `${voice?.id}`, personKey: voice?.personKey });
     }
   }
   return segments;
 }
 
-/** The pass after the stop: the turns that it hears, and the segments with their new labels. */
-export async function labelAfter(
-  models: SpeakerModels,
-  samples: Int16Array,
-  segments: Span[],
-  known: KnownVoice[] = [],
-) {
+export async function surveyOf(models: SpeakerModels, samples: Int16Array, segments: Span[], known: KnownVoice[] = []) {
   const survey = new VoiceSurvey(models);
   for await (const window of readWindows(trackOf(samples), segments, new AbortController().signal)) {
     await survey.hear(window);
   }
-  const { voices, voiceOfSegment } = survey.conclude({ segments, known });
-  return {
-    voices,
-    turns: voices.flatMap((voice, at) => voice.turns.map((turn) => ({ ...turn, speaker: `${at}` }))),
-    segments: segments.map((segment, at) => ({
+  return survey.conclude({ segments, known });
+}
+
+/** The pass after the stop: the turns that it hears, and the segments as a library then labels them. */
+export async function labelAfter(
+  models: SpeakerModels,
+  samples: Int16Array,
+  live: LiveSegment[],
+  known: KnownVoice[] = [],
+) {
+  const result = await surveyOf(models, samples, live, known);
+  const store = scratchStore();
+  const segments = store.transaction(() => {
+    const session = seedSession(store);
+    for (const { personKey } of known)
+      store.sql("INSERT INTO people VALUES (?, ?, ?)").run(personKey, `${personKey}`, `${personKey}`);
+    for (const heard of live.map((segment) => ({ ...segment, source: "M" as const, text: "" }))) {
+      appendSegments(store, session, [{ ...heard, speakerKey: speakerKeyOfVoice(store, session, heard) }]);
+    }
+    relabel(store, session, groupsOf(placedSegments(store, session), result));
+    return readSegments(store, session.key).map((segment) => ({
       ...segment,
-      speaker: `${voiceOfSegment[at]}`,
-      personKey: voices[voiceOfSegment[at] ?? -1]?.personKey,
-    })),
+      personKey: +segment.speaker || undefined,
+    }));
+  });
+  store.dispose();
+  return {
+    segments,
+    turns: result.voices.flatMap(({ turns }, at) => turns.map((turn) => ({ ...turn, speaker: `${at}` }))),
   };
 }

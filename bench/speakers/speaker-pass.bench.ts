@@ -24,7 +24,7 @@ async function timed(name: string, minutes: number, run: (meeting: ReturnType<ty
 const ours = (minutes: number) =>
   timed("parrotscribe", minutes, async ({ samples, turns }) => {
     const survey = { files, track: trackOf(samples), segments: turns, known: [], signal: new AbortController().signal };
-    return new Set((await surveyInChild(survey)).voiceOfSegment).size;
+    return (await surveyInChild(survey)).voices.length;
   });
 const peer = (name: string, windowShiftRatio: number) =>
   timed(name, 10, async ({ samples }) => {

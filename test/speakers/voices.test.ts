@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from "vitest";
-import { labelAfter, labelLive } from "../../bench/speakers/ours.ts";
+import { labelLive, surveyOf } from "../../bench/speakers/ours.ts";
 import { rightWords } from "../../bench/speakers/scores.ts";
 import { assembleMeeting } from "../../bench/support/meeting.ts";
 import { openSpeakerModels, type SpeakerModels } from "../../src/speech/speakers/models.ts";
@@ -30,6 +30,6 @@ test("a monologue is one speaker's single turn", async () => {
 test("silence and a click give no voice and no failure", async () => {
   for (const samples of [new Int16Array(48_000), new Int16Array(160).fill(9000)]) {
     expect(await labelLive(models, samples, wholeOf(samples))).toMatchObject([{ speaker: "undefined" }]);
-    expect((await labelAfter(models, samples, wholeOf(samples))).voices).toEqual([]);
+    expect((await surveyOf(models, samples, wholeOf(samples))).voices).toEqual([]);
   }
 });

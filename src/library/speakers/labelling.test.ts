@@ -31,13 +31,18 @@ function hear(session, ...voices) {
 const meeting = (...voices) => hear(seedSession(store), ...voices);
 const labels = (session) => readSegments(store, session.key).map(({ speaker }) => speaker.replace("Speaker ", "#"));
 const pass = (session, ...groups) =>
-  relabel(store, session, { groups: groups.map((it) => (it.segments ? it : { segments: it })), unsure: [] });
+  relabel(
+    store,
+    session,
+    groups.map((it) => (it.segments ? it : { segments: it })),
+  );
 const remembered = () => knownVoices(store).map(({ personKey }) => nameOfPerson(store, personKey));
 
 /** Names someone in a session of their own, and returns their key. */
 function enrol(name, fields = {}) {
   const session = hear(seedSession(store, fields), 1);
-  const speaker = nameSpeaker(store, session, "Speaker 1", name);
+  nameSpeaker(store, session, "Speaker 1", name);
+  const speaker = requireSpeaker(store, session, name);
   saveVoiceprint(store, speaker, { direction: Float32Array.of(0.6, 0.8), speechMs: 5000 }, "model");
   return knownVoices(store).find(({ personKey }) => nameOfPerson(store, personKey) === name)?.personKey;
 }
@@ -85,10 +90,16 @@ describe("the pass", () => {
     expect(labels(session)).toEqual(["#1", "#2", "#1", "#4", "#2", "#2"]);
   });
 
+  test("where the audio tells nothing, a segment follows its speaker", () => {
+    const session = meeting(1, 1, 2, 2, [3, enrol("Ada")]);
+    pass(session, [1, 2, 3]);
+    expect(labels(session)).toEqual(["#1", "#1", "#1", "#1", "Ada"]);
+  });
+
   test("gives and withdraws recognised names, and keeps them off unsure segments", () => {
     const [ada, bo] = [enrol("Ada"), enrol("Bo")];
     const session = meeting([1, ada], 2, 2);
-    relabel(store, session, { groups: [{ segments: [1] }, { segments: [2], personKey: bo }], unsure: [3] });
+    pass(session, [1], { segments: [2], personKey: bo }, { segments: [3], isUnsure: true });
     expect(labels(session)).toEqual(["#1", "Bo", "Microphone"]);
   });
 

@@ -9,8 +9,8 @@ import { tracksOf } from "../../store/audio/tracks.ts";
 import type { Store } from "../../store/store.ts";
 import type { SessionRef } from "../sessions.ts";
 import { fold, isName, speakersOf } from "./labels.ts";
-import { type Findings, type PlacedSegment, placedSegments } from "./relabel.ts";
-import { knownVoices, saveVoiceprint } from "./voiceprints.ts";
+import { groupsOf, type PlacedSegment, placedSegments, type VoiceGroup } from "./relabel.ts";
+import { isVoiceprintCurrent, knownVoices, saveVoiceprint } from "./voiceprints.ts";
 
 /** What listening to a session's stored audio takes. */
 export interface Listening {
@@ -33,19 +33,15 @@ async function survey(listening: Listening, source: Source, question: SurveyQues
 }
 
 /** The pass: hears each source whole, and groups its segments by voice. */
-export async function findVoiceGroups(listening: Listening, count?: number): Promise<Findings> {
+export async function findVoiceGroups(listening: Listening, count?: number): Promise<VoiceGroup[]> {
   const { store, session } = listening;
   const placed = placedSegments(store, session);
-  const findings: Findings = { groups: [], unsure: [] };
+  const groups: VoiceGroup[] = [];
   for (const source of new Set(placed.map((segment) => segment.source))) {
     const segments = placed.filter((segment) => segment.source === source);
-    const { voices, voiceOfSegment } = await survey(listening, source, { segments, known: knownVoices(store), count });
-    const numbersOf = (voice?: number) =>
-      segments.flatMap((it, at) => (voiceOfSegment[at] === voice ? it.segment : []));
-    findings.groups.push(...voices.map(({ personKey }, voice) => ({ personKey, segments: numbersOf(voice) })));
-    if (voices.length > 0) findings.unsure.push(...numbersOf(undefined));
+    groups.push(...groupsOf(segments, await survey(listening, source, { segments, known: knownVoices(store), count })));
   }
-  return findings;
+  return groups;
 }
 
 /** The longest segments of the source on which a speaker says most, in order of time. */
@@ -72,7 +68,7 @@ export async function enrol(listening: Listening, speakerKey: number): Promise<v
     );
   const speaker = named();
   const sample = sampleOf(placedSegments(store, session).filter((segment) => segment.speakerKey === speakerKey));
-  if (!speaker || sample.length === 0) return;
+  if (!speaker || sample.length === 0 || isVoiceprintCurrent(store, speaker, files.hash)) return;
 
   const { voices } = await survey(listening, sample[0].source, { segments: sample, known: [] });
   const prints = voices.map((voice) => voice.print);

@@ -1,5 +1,6 @@
 import type { Source } from "../../contract/audio.ts";
 import { best, type Span } from "../../speech/speakers/span.ts";
+import type { SurveyResult } from "../../speech/speakers/survey.ts";
 import type { Database } from "../../store/database.ts";
 import type { SessionRef } from "../sessions.ts";
 import {
@@ -21,15 +22,20 @@ export interface PlacedSegment extends Span {
 }
 
 /** One voice that the pass found, and the segments that are its own. */
-interface VoiceGroup {
+export interface VoiceGroup {
   personKey?: number;
   segments: number[];
+  /** These are closest to a known person, but not close enough to bear the name. */
+  isUnsure?: boolean;
 }
 
-export interface Findings {
-  groups: VoiceGroup[];
-  /** Segments that are closest to a known person, but not close enough to bear the name. */
-  unsure: number[];
+export function groupsOf(segments: PlacedSegment[], { voices, voiceOfSegment }: SurveyResult): VoiceGroup[] {
+  const numbersOf = (voice: number | "unsure") =>
+    segments.flatMap(({ segment }, at) => (voiceOfSegment[at] === voice ? segment : []));
+  return [
+    ...voices.map(({ personKey }, voice) => ({ personKey, segments: numbersOf(voice) })),
+    { isUnsure: true, segments: numbersOf("unsure") },
+  ];
 }
 
 export function placedSegments(database: Database, session: SessionRef): PlacedSegment[] {
@@ -67,45 +73,66 @@ function findHomes(shares: Share[]): Map<VoiceGroup, SessionSpeaker> {
   return homes;
 }
 
-/** Applies the pass's findings to the labels as they stand now. Call it inside a transaction. */
-export function relabel(database: Database, session: SessionRef, { groups, unsure }: Findings): void {
-  const segments = new Map(placedSegments(database, session).map((segment) => [segment.segment, segment]));
-  const speakers = speakersOf(database, session);
-  const membersOf = (group: VoiceGroup) =>
-    group.segments.flatMap((number) => segments.get(number) ?? []).filter((segment) => !segment.isPinned);
-  const shares = groups.flatMap((group) => {
-    const members = membersOf(group);
-    return speakers.flatMap((speaker) => {
-      const own = members.filter((segment) => segment.speakerKey === speaker.key);
-      return own.length > 0 ? { group, speaker, ms: own.reduce((ms, it) => ms + it.endMs - it.startMs, 0) } : [];
-    });
+function sharesOf(group: VoiceGroup, members: PlacedSegment[], speakers: SessionSpeaker[]): Share[] {
+  return speakers.flatMap((speaker) => {
+    const own = members.filter((segment) => segment.speakerKey === speaker.key);
+    return own.length > 0 ? { group, speaker, ms: own.reduce((ms, it) => ms + it.endMs - it.startMs, 0) } : [];
   });
-  const homes = findHomes(shares);
+}
 
-  // Two people whom the owner told apart stay apart, even if they sound alike.
-  const housed = new Set(homes.values());
-  const untouched = new Set(speakers.filter((it) => it.origin === "owner" && !housed.has(it)).map((it) => it.key));
-  const pinnedKeys = new Set([...segments.values()].filter((it) => it.isPinned).map((it) => it.speakerKey));
-  const isRegrouped = (key: number) => shares.some((share) => share.speaker.key === key);
-  // Names that were recognised live are earned again, from the whole meeting.
-  for (const { key, origin } of speakers) {
-    if (origin === "recognised" && !pinnedKeys.has(key) && isRegrouped(key))
-      makeAnonymous(database, session, key, "voice");
-  }
+function speakerKeyOfGroup(database: Database, session: SessionRef, group: VoiceGroup, home?: SessionSpeaker): number {
+  const name = home?.origin === "owner" ? undefined : nameOfPerson(database, group.personKey);
+  const namesake = name === undefined ? undefined : findSpeaker(database, session, name);
+  const key = namesake?.key ?? home?.key ?? addAnonymousSpeaker(database, session);
+  if (name !== undefined && !namesake) setLabel(database, key, name, "recognised");
+  return key;
+}
+
+/** Applies the pass's findings to the labels as they stand now. Call it inside a transaction. */
+export function relabel(database: Database, session: SessionRef, groups: VoiceGroup[]): void {
+  const segments = placedSegments(database, session);
+  const loose = segments.filter((segment) => !segment.isPinned);
+  const speakers = speakersOf(database, session);
+  const groupOf = new Map(groups.flatMap((group) => group.segments.map((segment) => [segment, group])));
+  const shares = groups
+    .filter((group) => !group.isUnsure)
+    .flatMap((group) =>
+      sharesOf(
+        group,
+        loose.filter((it) => groupOf.get(it.segment) === group),
+        speakers,
+      ),
+    );
+  const homes = findHomes(shares);
+  const keyOfGroup = new Map<VoiceGroup, number>();
+
+  const plans = new Map(
+    speakers.map((speaker) => {
+      const mainGroup = best(
+        shares.filter((it) => it.speaker === speaker),
+        (it) => it.ms,
+      )?.item.group;
+      const isOwners = speaker.origin === "owner";
+      // Two people whom the owner told apart stay apart, even if they sound alike.
+      const stays = isOwners && ![...homes.values()].includes(speaker);
+      const hasPins = segments.some((it) => it.isPinned && it.speakerKey === speaker.key);
+      // Names that were recognised live are earned again, from the whole meeting.
+      if (speaker.origin === "recognised" && mainGroup && !hasPins)
+        makeAnonymous(database, session, speaker.key, "voice");
+      return [speaker.key, { stays, isOwners, mainGroup: speaker.origin === "source" ? undefined : mainGroup }];
+    }),
+  );
 
   const move = database.sql("UPDATE segments SET speaker_key = ? WHERE session_key = ? AND segment = ?");
-  for (const group of groups) {
-    const members = membersOf(group).filter((segment) => !untouched.has(segment.speakerKey));
-    if (members.length === 0) continue;
-    const home = homes.get(group);
-    const name = home?.origin === "owner" ? undefined : nameOfPerson(database, group.personKey);
-    const namesake = name === undefined ? undefined : findSpeaker(database, session, name);
-    const key = namesake?.key ?? home?.key ?? addAnonymousSpeaker(database, session);
-    if (name !== undefined && !namesake) setLabel(database, key, name, "recognised");
-    for (const { segment, speakerKey } of members) if (speakerKey !== key) move.run(key, session.key, segment);
-  }
-  for (const { segment, source, speakerKey } of membersOf({ segments: unsure })) {
-    if (speakers.some(({ key, origin }) => key === speakerKey && origin === "owner")) continue;
-    move.run(sourceSpeakerKey(database, session, source), session.key, segment);
+  for (const { segment, source, speakerKey } of loose) {
+    const plan = plans.get(speakerKey);
+    // A segment in which the pass heard nobody goes where most of its speaker goes.
+    const group = groupOf.get(segment) ?? plan?.mainGroup;
+    if (!group || plan?.stays || (group.isUnsure && plan?.isOwners)) continue;
+    const key = group.isUnsure
+      ? sourceSpeakerKey(database, session, source)
+      : (keyOfGroup.get(group) ?? speakerKeyOfGroup(database, session, group, homes.get(group)));
+    keyOfGroup.set(group, key);
+    if (key !== speakerKey) move.run(key, session.key, segment);
   }
 }

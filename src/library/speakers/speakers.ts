@@ -151,10 +151,10 @@ export class Speakers {
       for (const { key } of speakersOf(store, session)) await enrol(listening, key);
       finishTask(store, task);
     } else {
-      const findings = await findVoiceGroups(listening, task.speakerCount ?? undefined);
+      const groups = await findVoiceGroups(listening, task.speakerCount ?? undefined);
       store.transaction(() => {
         if (!finishTask(store, task)) return;
-        relabel(store, session, findings);
+        relabel(store, session, groups);
         queueTask(store, session, "enrol");
       });
       announce(store, "session", session);

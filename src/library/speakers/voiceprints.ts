@@ -1,7 +1,7 @@
 import { combine, type Voiceprint } from "../../speech/speakers/voiceprint.ts";
 import type { KnownVoice } from "../../speech/transcription.ts";
 import type { Database } from "../../store/database.ts";
-import { fold } from "./labels.ts";
+import { fold, type SessionSpeaker } from "./labels.ts";
 
 /** Only the latest count, because voices and microphones change. */
 const PRINTS_PER_PERSON = 8;
@@ -40,16 +40,24 @@ export function hasVoiceprint(database: Database, speakerKey: number): boolean {
   return database.sql("SELECT 1 FROM voiceprints WHERE speaker_key = ?").get(speakerKey) !== undefined;
 }
 
+export function isVoiceprintCurrent(database: Database, speaker: SessionSpeaker, modelHash: string): boolean {
+  const find = database.sql("SELECT 1 FROM voiceprints WHERE speaker_key = ? AND talk_ms = ? AND model_hash = ?");
+  return find.get(speaker.key, speaker.talkMs, modelHash) !== undefined;
+}
+
 export function saveVoiceprint(
   database: Database,
-  speaker: { key: number; label: string },
+  speaker: SessionSpeaker,
   { direction, speechMs }: Voiceprint,
   modelHash: string,
 ): void {
   const bytes = new Uint8Array(direction.buffer, direction.byteOffset, direction.byteLength);
   database
-    .sql("REPLACE INTO voiceprints (person_key, speaker_key, model_hash, speech_ms, direction) VALUES (?, ?, ?, ?, ?)")
-    .run(personKeyFor(database, speaker.label), speaker.key, modelHash, Math.round(speechMs), bytes);
+    .sql(
+      `REPLACE INTO voiceprints (person_key, speaker_key, model_hash, speech_ms, talk_ms, direction)
+       VALUES (?, ?, ?, ?, ?, ?)`,
+    )
+    .run(personKeyFor(database, speaker.label), speaker.key, modelHash, Math.round(speechMs), speaker.talkMs, bytes);
 }
 
 export function dropVoiceprint(database: Database, speakerKey: number): void {

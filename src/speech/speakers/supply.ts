@@ -61,8 +61,9 @@ export class SpeakerModelSupply {
 
   async #prepare(): Promise<SpeakerModelFiles> {
     const fetch = (file: typeof turnModel, remedy = "") =>
-      this.download(file).catch(() => {
-        throw problem(`The model ${file.repo} could not be downloaded. The next recording tries again${remedy}.`);
+      this.download(file).catch((error) => {
+        const cause = error instanceof ProductError ? error.message : `${file.repo} could not be downloaded.`;
+        throw problem(`${cause} The next recording tries again${remedy}.`);
       });
     const chosen = process.env[VARIABLE];
     const voiceprintPath = chosen ? resolve(chosen) : await fetch(voiceprintModel, `, or set ${VARIABLE} to a copy`);

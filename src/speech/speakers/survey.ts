@@ -17,8 +17,8 @@ export interface SurveyQuestion {
 export interface SurveyResult {
   /** The most talkative first. */
   voices: (FoundVoice & { personKey?: number })[];
-  /** For each segment, an index into `voices`; `undefined` where that would put a name on a guess. */
-  voiceOfSegment: (number | undefined)[];
+  /** For each segment, an index into `voices`. It is `unsure` where that would put a name on a guess. */
+  voiceOfSegment: (number | "unsure" | "unheard")[];
 }
 
 /** Far more than one window holds. */
@@ -48,20 +48,20 @@ export class VoiceSurvey {
   }
 }
 
-/** Each segment goes to the voice that says most of it. One in which none is heard goes with the one before. */
+/** Each segment goes to the voice that says most of it. */
 function voiceOfEach(segments: Span[], voices: SurveyResult["voices"]): SurveyResult["voiceOfSegment"] {
   const turns = voices
     .flatMap((found, voice) => found.turns.map((turn) => ({ ...turn, voice })))
     .sort((a, b) => a.startMs - b.startMs);
   let first = 0;
-  let voice = turns[0]?.voice ?? 0;
   return segments.map((segment) => {
     while (first < turns.length && turns[first].endMs <= segment.startMs) first++;
     const heard: typeof turns = [];
     for (let at = first; at < turns.length && turns[at].startMs < segment.endMs; at++) heard.push(turns[at]);
     const talkMs = (of: number) => heard.reduce((ms, it) => ms + (it.voice === of ? sharedMs(it, segment) : 0), 0);
-    voice = best(heard, (turn) => talkMs(turn.voice))?.item.voice ?? voice;
+    const voice = best(heard, (turn) => talkMs(turn.voice))?.item.voice;
+    if (voice === undefined) return "unheard";
     const isSure = heard.some((turn) => turn.voice === voice && !turn.isGuess);
-    return isSure || voices[voice]?.personKey === undefined ? voice : undefined;
+    return isSure || voices[voice].personKey === undefined ? voice : "unsure";
   });
 }

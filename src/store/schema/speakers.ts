@@ -36,6 +36,8 @@ CREATE TABLE voiceprints (
   speaker_key INTEGER UNIQUE REFERENCES session_speakers ON DELETE SET NULL,
   model_hash TEXT NOT NULL,
   speech_ms INTEGER NOT NULL,
+  -- The speaker's talk time when it was taken. A change shows that their segments have changed.
+  talk_ms INTEGER NOT NULL,
   -- Little-endian 32-bit floats.
   direction BLOB NOT NULL
 ) STRICT;
