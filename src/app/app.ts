@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Access } from "../access/access.ts";
 import { serveOwnerSocket } from "../api/owner-socket.ts";
 import { PageServer } from "../api/page/page-server.ts";
+import { finishRestore } from "../library/backup/staging.ts";
 import { McpListeners } from "../mcp/listeners.ts";
 import type { Services } from "../operations/context.ts";
 import { Gate } from "../operations/gate.ts";
@@ -34,6 +35,7 @@ export async function startApp(home: Home, passphrase: string | undefined, quit:
   const unlockHome = lockHome(home);
   logTo(home.logFile);
   prepareSocketFolder(home);
+  finishRestore(home.library);
 
   const events = new Events();
   events.subscribe((event) => event.type === "notice" && notifyDesktop(event.message));

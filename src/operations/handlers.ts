@@ -11,7 +11,7 @@ import { searchHandlers } from "./search.ts";
 import { sessionHandlers } from "./sessions.ts";
 import { speakerHandlers } from "./speakers.ts";
 
-export const handlers: Partial<Handlers<typeof operations>> = {
+export const handlers: Handlers<typeof operations> = {
   ...recordingHandlers,
   ...sessionHandlers,
   ...searchHandlers,

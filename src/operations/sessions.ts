@@ -105,8 +105,9 @@ export const sessionHandlers: Handlers<typeof sessionOperations> = {
     const { text: _text, ...added } = addComment(library.store, session(sessionId), comment);
     return { sessionId, ...added };
   },
-  correct_segment: ({ library, session }, { sessionId, segment, text }) => {
+  correct_segment: async ({ library, session }, { sessionId, segment, text }) => {
     correctSegment(library.store, session(sessionId), segment, text);
+    await library.keeper.shredder.destroy();
     return {};
   },
   set_private: (context, input) => {
@@ -114,8 +115,9 @@ export const sessionHandlers: Handlers<typeof sessionOperations> = {
     updateSession(context.library.store, session, { private: input.private ? 1 : 0 });
     return currentRow(context, session);
   },
-  delete_comment: ({ library, session }, { sessionId, commentId }) => {
+  delete_comment: async ({ library, session }, { sessionId, commentId }) => {
     deleteComment(library.store, session(sessionId), commentId);
+    await library.keeper.shredder.destroy();
     return {};
   },
   list_tags: ({ library }) => ({ tags: listTags(library.store) }),

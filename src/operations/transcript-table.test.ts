@@ -5,7 +5,7 @@ import { transcriptTable } from "./transcript-table.ts";
 
 test("any speech and any name come back from the reference decoder as the same text in the same cell", () => {
   const hostile = fc.constantFrom(
-    "|",
+    ",",
     "\n",
     "\r",
     '"',

@@ -18,5 +18,5 @@ export function transcriptTable(rows: TableRow[]): string {
     text,
     ...(status && { status }),
   }));
-  return encode(cells, { delimiter: "|" });
+  return encode(cells);
 }
