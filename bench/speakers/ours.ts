@@ -8,7 +8,7 @@ import { FRAME_SAMPLES, VoiceDetector } from "../../src/speech/child/voice-detec
 import { toFloat } from "../../src/speech/samples.ts";
 import type { SpeakerModels } from "../../src/speech/speakers/models.ts";
 import type { Span } from "../../src/speech/speakers/span.ts";
-import { VoiceSurvey } from "../../src/speech/speakers/survey.ts";
+import { type SurveyResult, VoiceSurvey } from "../../src/speech/speakers/survey.ts";
 import { SpeakerTracker } from "../../src/speech/speakers/tracker.ts";
 import { readWindows } from "../../src/speech/speakers/windows.ts";
 import type { HeardVoice, KnownVoice } from "../../src/speech/transcription.ts";
@@ -91,8 +91,9 @@ export async function labelAfter(
     }));
   });
   store.dispose();
-  return {
-    segments,
-    turns: result.voices.flatMap(({ turns }, at) => turns.map((turn) => ({ ...turn, speaker: `${at}` }))),
-  };
+  return { segments, turns: turnsOf(result) };
+}
+
+export function turnsOf({ voices }: SurveyResult): Labelled[] {
+  return voices.flatMap(({ turns }, at) => turns.map((turn) => ({ ...turn, speaker: `${at}` })));
 }

@@ -4,7 +4,7 @@ export interface Labelled extends Span {
   speaker: string;
 }
 
-const speakersOf = (spans: Labelled[]) => [...new Set(spans.map(({ speaker }) => speaker))];
+export const speakersOf = (spans: Labelled[]) => [...new Set(spans.map(({ speaker }) => speaker))];
 
 /** The most that can be gained by pairing each found speaker with at most one true speaker, and no two alike. */
 function bestPairing(found: string[], real: string[], gain: (found: string, real: string) => number): number {

@@ -4,13 +4,12 @@ import { printTable } from "../speech/table.ts";
 import { assembledMeetings, type Half } from "./material.ts";
 import { hearSpeakers, scoreNaming } from "./naming.ts";
 import { labelAfter, labelLive, passagesOf } from "./ours.ts";
-import { type Labelled, rightWords, spanOfWord } from "./scores.ts";
+import { rightWords, spanOfWord, speakersOf } from "./scores.ts";
 
 const half: Half = process.argv.includes("--tuning") ? "tuning" : "report";
 const models = await openSpeakerModels(await speakerModelFiles());
 const { chapters, singles } = await hearSpeakers(models, half);
 
-const speakerCount = (spans: Labelled[]) => new Set(spans.map(({ speaker }) => speaker)).size;
 const share = (part: number, whole: number) => `${((100 * part) / whole).toFixed(1)}% (${part} of ${whole})`;
 
 // Every other speaker is known, so that strangers meet people who have a name.
@@ -30,7 +29,7 @@ for (const { samples, words } of assembledMeetings(half)) {
     [after, second],
   ] as const) {
     score.right += rightWords(words, segments);
-    score.exactCounts += Number(speakerCount(segments) === speakerCount(words));
+    score.exactCounts += Number(speakersOf(segments).length === speakersOf(words).length);
     score.misnamed += words.filter(
       (word) => (spanOfWord(word, segments)?.personKey ?? +word.speaker) !== +word.speaker,
     ).length;
