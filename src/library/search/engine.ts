@@ -9,7 +9,7 @@ import { Indexer } from "./indexer.ts";
 import { searchPassages } from "./passage-search.ts";
 import { Finder } from "./ranking/finder.ts";
 import { Scope } from "./ranking/scope.ts";
-import type { SearchContext } from "./search-context.ts";
+import { type SearchContext, SessionDamage } from "./search-context.ts";
 import { searchSessions } from "./session-search.ts";
 import { IndexDamage } from "./storage/damage.ts";
 import { InvertedIndex, removeIndex } from "./storage/inverted-index.ts";
@@ -102,7 +102,6 @@ export class SearchEngine {
       const context: SearchContext = {
         library,
         index,
-        noteDamaged: (key) => indexer.damagedKeys.add(key),
         finder: (filters) => {
           const scope = this.#scope(index, indexer, visibleTo(viewer, filters));
           const finder = finders.get(scope) ?? new Finder(index, scope);
@@ -135,6 +134,11 @@ export class SearchEngine {
       if (step.done) this.#discardsInARow = 0;
       return step;
     } catch (error) {
+      if (error instanceof SessionDamage) {
+        this.#open?.indexer.damagedKeys.add(error.sessionKey);
+        this.#scopes.clear();
+        return { done: false };
+      }
       if (error instanceof IndexDamage) {
         this.discard();
         if (++this.#discardsInARow < MAX_DISCARDS_IN_A_ROW) return { done: false };

@@ -1,11 +1,10 @@
 import type { Passage, PassageQuery, PassageResults } from "../../contract/operations/search.ts";
-import { isDamage } from "../../platform/failures.ts";
-import { findSession, type Session, sessionByKey } from "../sessions.ts";
+import { findSession } from "../sessions.ts";
 import { gatherEvidence, PASSAGE_FORMS } from "./ranking/evidence.ts";
 import { rankPassages, type Spot } from "./ranking/passage-ranking.ts";
 import { LOOK_BACK, readPassage } from "./ranking/passage-text.ts";
 import { correctQuery } from "./ranking/spelling.ts";
-import type { SearchContext } from "./search-context.ts";
+import { readingSession, type SearchContext } from "./search-context.ts";
 import { parseQuery } from "./text/query.ts";
 import { parseQuestion } from "./text/question.ts";
 
@@ -29,7 +28,7 @@ export function searchPassages(context: SearchContext, { query, limit, sessionId
   return { hasMore: spots.length > limit, correctedQuery: spots.length > 0 ? correction : undefined, passages };
 }
 
-function read({ library, index, noteDamaged }: SearchContext, key: number, spot: Spot, all: Spot[]): Passage[] {
+function read({ library, index }: SearchContext, key: number, spot: Spot, all: Spot[]): Passage[] {
   // Neighbours stop at a border, so that no word is sent twice.
   const borders = all
     .filter((other) => other.slot === spot.slot && other !== spot)
@@ -38,13 +37,8 @@ function read({ library, index, noteDamaged }: SearchContext, key: number, spot:
     from: Math.max(0, ...borders.filter((border) => border < spot.position)),
     to: Math.min(...borders.filter((border) => border > spot.position)),
   };
-  try {
-    const { id, title } = sessionByKey(library, key) as Session;
+  return readingSession(library, key, ({ id, title }) => {
     const passage = readPassage(library, key, index.layoutOf(key), spot.position, bounds);
     return passage ? [{ sessionId: id, title, ...passage }] : [];
-  } catch (error) {
-    if (!isDamage(error)) throw error;
-    noteDamaged(key);
-    return [];
-  }
+  });
 }

@@ -1,6 +1,6 @@
 import type { Excerpt } from "../../../contract/operations/search.ts";
 import type { Database } from "../../../store/database.ts";
-import { type Session, sessionByKey } from "../../sessions.ts";
+import type { Session } from "../../sessions.ts";
 import { type Line, readDetails } from "../session-text.ts";
 import type { Layout } from "../storage/layout.ts";
 import { type Span, wordSpans } from "../text/words.ts";
@@ -20,7 +20,7 @@ interface Occurrence {
 /** The stretch of one line that holds most of the query. With nothing wanted, the transcript's beginning. */
 export function bestExcerpt(
   library: Database,
-  sessionKey: number,
+  session: Session,
   layout: Layout,
   wanted: WeightedMatches[],
   slot: number,
@@ -34,7 +34,7 @@ export function bestExcerpt(
   const position = bestStart(occurrences, layout, wanted);
   const line = position === undefined ? layout.lineOf(1) : layout.lineAt(position);
   const segment = layout.segmentOf(line);
-  const { place, text } = readLine(library, sessionKey, line, segment);
+  const { place, text } = readLine(library, session, line, segment);
 
   const words = wordSpans(text);
   const lineStart = layout.startOf(line);
@@ -71,12 +71,12 @@ function bestStart(occurrences: Occurrence[], layout: Layout, wanted: WeightedMa
 }
 
 /** Empty when the session has changed in the moment since it was indexed. */
-function readLine(library: Database, sessionKey: number, line: number, segment: number): Line {
+function readLine(library: Database, session: Session, line: number, segment: number): Line {
   if (segment < 1) {
-    return readDetails(library, sessionByKey(library, sessionKey) as Session)[line] ?? { place: "comment", text: "" };
+    return readDetails(library, session)[line] ?? { place: "comment", text: "" };
   }
   const select = library.sql<string>("SELECT text FROM segments WHERE session_key = ? AND segment = ?").pluck();
-  return { place: "transcript", text: select.get(sessionKey, segment) ?? "" };
+  return { place: "transcript", text: select.get(session.key, segment) ?? "" };
 }
 
 function shownSpan(text: string, words: Span[], firstWord: number, focus: number): Span {

@@ -1,4 +1,4 @@
-import { detectLanguages, ENGLISH, languages } from "./languages.ts";
+import { ENGLISH, type Language, languages } from "./languages.ts";
 import { parseQuery, type Term } from "./query.ts";
 import { isUnspaced } from "./words.ts";
 
@@ -22,17 +22,14 @@ const FRAME_EMPHASIS = 0.25;
 /** The terms of a question, or of keywords, without the words that say nothing of its subject. */
 export function parseQuestion(question: string): Clue[] {
   const terms = parseQuery(question).flatMap(inPieces);
-  const spoken = detectLanguages(
-    terms.map(({ words }) => [words[0], 1]),
-    null,
-  );
+  const language = languageOf(terms);
   const emphasisOf = ({ words: [word, ...more], quoted, prefix, excluded }: Term, capitalised: boolean): number => {
     if (more.length > 0 || quoted || prefix || excluded) return 1;
     // Will and May are people too.
-    if (ENGLISH.functionWords.has(word)) return Number(capitalised);
-    // The other languages' lists also hold some words with a meaning.
-    const isFunctionWord = languages.some(({ bit, functionWords }) => bit & spoken && functionWords.has(word));
-    return (isFunctionWord && !capitalised) || ASKING_STEMS.has(ENGLISH.stem(word)) ? FRAME_EMPHASIS : 1;
+    if (!language.functionWords.has(word) || capitalised)
+      return ASKING_STEMS.has(ENGLISH.stem(word)) ? FRAME_EMPHASIS : 1;
+    // Other languages' lists also hold some long words with a meaning.
+    return language !== ENGLISH && word.length > 4 ? FRAME_EMPHASIS : 0;
   };
   // A question in capitals throughout, or in title case, tells nothing by them.
   const usesLowerCase = terms.some(({ start }) => /\p{Ll}/u.test(question[start]));
@@ -44,6 +41,13 @@ export function parseQuestion(question: string): Clue[] {
   });
   const telling = clues.filter(({ emphasis }) => emphasis > 0);
   return telling.some(({ excluded }) => !excluded) ? telling : clues.map((clue) => ({ ...clue, emphasis: 1 }));
+}
+
+/** One word is no proof: "war budget" is not German. */
+function languageOf(terms: Term[]): Language {
+  const evidence = ({ functionWords }: Language): number =>
+    terms.filter(({ words }) => functionWords.has(words[0])).length;
+  return languages.reduce((best, other) => (evidence(other) > Math.max(1, evidence(best)) ? other : best), ENGLISH);
 }
 
 /** Parts a hyphenated word. A question without spaces is taken two characters at a time, which needs no dictionary. */
