@@ -1,8 +1,8 @@
 import FFT from "fft.js";
 import { toPcm } from "../../src/audio/pcm.ts";
 import { SAMPLE_RATE_HZ, SAMPLES_PER_MS } from "../../src/contract/audio.ts";
-import { assembleMeeting, seededRandom, type Word } from "../support/meeting.ts";
-import { normalise, wordErrorPercent } from "../support/wer.ts";
+import { assembleMeeting, readUtterances, seededRandom, shuffled, type Word } from "../support/meeting.ts";
+import { editDistance, normalise } from "../support/wer.ts";
 
 export interface EchoPath {
   delayMs: number;
@@ -40,7 +40,10 @@ export function assembleCall(seed: number, seconds: number): Call {
 /** Both sides talk the whole time, which is the hardest case for keeping the near side. */
 export function assembleCrosstalk(seed: number, seconds: number): Call {
   const near = assembleMeeting({ seed, speakers: 3, seconds, noiseSnrDb: 40 });
-  const far = assembleMeeting({ seed: seed + 1000, speakers: 3, seconds });
+  const others = [...new Set(readUtterances().map(({ speaker }) => speaker))].filter(
+    (id) => !near.speakers.includes(id),
+  );
+  const far = assembleMeeting({ seed, speakers: shuffled(others, seededRandom(seed)).slice(0, 3), seconds });
   const length = Math.max(near.samples.length, far.samples.length);
   const padded = (samples: Int16Array) => Int16Array.from({ length }, (_, i) => samples[i] ?? 0);
   return { near: padded(near.samples), far: padded(far.samples), nearWords: near.words, farWords: far.words };
@@ -117,7 +120,7 @@ type Spoken = { startMs: number; endMs: number; text: string };
  * Scores what was written for the microphone. A word counts as the far side's when the far side said it within two
  * seconds of its segment, and the near side's words in that time do not account for it.
  */
-export function scoreMicrophone({ nearWords, farWords }: Call, segments: Spoken[]) {
+export function countMistakes({ nearWords, farWords }: Call, segments: Spoken[]) {
   const textOf = (spoken: Spoken[]) => spoken.map(({ text }) => text).join(" ");
   let leakedWords = 0;
   for (const { startMs, endMs, text } of segments) {
@@ -127,8 +130,7 @@ export function scoreMicrophone({ nearWords, farWords }: Call, segments: Spoken[
     const take = (words: string[], word: string) => words.includes(word) && words.splice(words.indexOf(word), 1);
     leakedWords += normalise(text).filter((word) => !take(near, word) && take(far, word)).length;
   }
-  return {
-    farPercent: (100 * leakedWords) / normalise(textOf(farWords)).length,
-    nearErrorPercent: wordErrorPercent([{ reference: textOf(nearWords), hypothesis: textOf(segments) }]),
-  };
+  const reference = normalise(textOf(nearWords));
+  const errors = editDistance(reference, normalise(textOf(segments)));
+  return { leakedWords, farWords: normalise(textOf(farWords)).length, errors, nearWords: reference.length };
 }

@@ -15,9 +15,13 @@ export function saveWav(app: TestApp, pcm: Int16Array): string {
 }
 
 /** The built app with its models loaded, as the peers' are before their clocks start. */
-export async function withWarmApp<Result>(speakerLabels: boolean, use: (app: TestApp) => Promise<Result>) {
+export async function withWarmApp<Result>(speakerLabels: boolean, use: (app: TestApp) => Promise<Result>, env = {}) {
   const voiceprintModel = speakerLabels ? testVoiceprintModel() : undefined;
-  const app = await TestApp.start({ PARROTSCRIBE_MODEL: MODEL, PARROTSCRIBE_VOICEPRINT_MODEL: voiceprintModel });
+  const app = await TestApp.start({
+    PARROTSCRIBE_MODEL: MODEL,
+    PARROTSCRIBE_VOICEPRINT_MODEL: voiceprintModel,
+    ...env,
+  });
   try {
     await app.owner.call("update_settings", { speakerLabels, gpu: false, languages: ["en"] });
     await app.owner.call("import_files", { paths: [saveWav(app, english(1, 99)[0].pcm)] });

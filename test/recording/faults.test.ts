@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { assembleCall, echoOf, scoreMicrophone, withEcho } from "../../bench/recording/call.ts";
+import { assembleCall, countMistakes, echoOf, withEcho } from "../../bench/recording/call.ts";
 import { wordErrorPercent } from "../../bench/support/wer.ts";
 import { until } from "../support/app.ts";
 import { scratchAgent, sharedApp } from "../support/fixtures.ts";
@@ -99,12 +99,12 @@ test("the far side's echo stays off the microphone's rows, and the near side's w
     app,
     await record({ micFile: wavFile(app, microphone), systemFile: wavFile(app, call.far) }),
   );
-  const { farPercent, nearErrorPercent } = scoreMicrophone(
+  const { leakedWords, farWords, errors, nearWords } = countMistakes(
     call,
     segments.filter(({ source }) => source === "M"),
   );
-  expect(farPercent).toBeLessThan(5);
-  expect(nearErrorPercent).toBeLessThan(20);
+  expect(leakedWords / farWords).toBeLessThan(0.05);
+  expect(errors / nearWords).toBeLessThan(0.2);
 });
 
 test("transcribing again gives a new epoch and keeps comments in place, and a failure keeps the old transcript", async () => {
