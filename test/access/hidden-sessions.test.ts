@@ -44,7 +44,7 @@ async function observe(agent, sessionId) {
   ];
   const seen = [];
   for (const [tool, args] of calls)
-    seen.push([tool, args, { ...(await agent.call(tool, args)), localTime: undefined }]);
+    seen.push([tool, args, { ...(await agent.call(tool, args)), localTime: undefined, speakerNote: undefined }]);
   const requests = [
     ["resources/list"],
     ...["live", "sessions", `sessions/${sessionId}`].map((path) => [
