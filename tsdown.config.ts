@@ -9,10 +9,13 @@ const entries = readdirSync("src", { recursive: true, encoding: "utf8" }).filter
 
 const { catalogue } = await tsImport("./src/mcp/catalogue.ts", pathToFileURL(resolve("tsdown.config.ts")).href);
 
-// A host waits for the shim at each start, so it loads no package but the keychain's.
+// A host waits for the shim at each start, so it loads no package but the keychain's. It is CommonJS because an
+// ES module's imports of Node's own modules cost a quarter of its start.
 const shim: UserConfig = {
+  format: ["cjs", "esm"],
   define: { CATALOGUE_JSON: JSON.stringify(JSON.stringify(catalogue)) },
   deps: { onlyBundle: false, alwaysBundle: ["env-paths"] },
+  outputOptions: { dynamicImportInCjs: false },
 };
 
 export default defineConfig(

@@ -2,9 +2,11 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join } from "node:path";
 import type { Launch } from "../contract/operations/hosts.ts";
 import type { Home } from "../platform/home.ts";
-import { entryPath } from "../platform/installation.ts";
+import { installedPath } from "../platform/installation.ts";
 import type { Entry } from "./config-format.ts";
 import type { Host } from "./known-hosts.ts";
+
+export const shimPath = installedPath("dist", "parrotscribe-mcp-shim.cjs");
 
 /** Homebrew and Snap keep Node in a folder named for its version, behind a link that outlasts an upgrade. */
 function stableNodePath(): string {
@@ -25,7 +27,7 @@ export function shimLaunch(home: Home, credential: { profile: string } | { token
   };
   return {
     command: stableNodePath(),
-    args: [entryPath("parrotscribe-mcp-shim"), ...("profile" in credential ? ["--profile", credential.profile] : [])],
+    args: [shimPath, ...("profile" in credential ? ["--profile", credential.profile] : [])],
     ...(Object.keys(env).length > 0 && { env }),
   };
 }

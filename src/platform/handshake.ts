@@ -31,12 +31,19 @@ async function receive(lines: LineReader): Promise<Record<string, unknown> | und
 
 const lineOf = (message: object): string => `${JSON.stringify(message)}\n`;
 
+export interface Identity {
+  clientId: string;
+  /** Asked for only once the app has said that it knows the client. */
+  token(): Promise<string>;
+}
+
 /** The shim's side. Whatever else may listen at the socket's path never sees the token. */
-export async function greetApp(socket: Socket, lines: LineReader, token: string): Promise<Greeting> {
+export async function greetApp(socket: Socket, lines: LineReader, identity: Identity): Promise<Greeting> {
   const nonce = randomBytes(16).toString("hex");
-  socket.write(lineOf({ handshake: VERSION, clientId: clientIdOf(token), nonce }));
+  socket.write(lineOf({ handshake: VERSION, clientId: identity.clientId, nonce }));
   let answer = await receive(lines);
   if (answer && !answer.refused) {
+    const token = await identity.token();
     if (answer.proof !== proofOf(hashToken(token), nonce)) return "unproven";
     socket.write(lineOf({ token }));
     answer = await receive(lines);

@@ -34,15 +34,18 @@ function failureOf(greeting: Exclude<Greeting, "accepted">, { remedy }: Credenti
 }
 
 /** Rejects with `not_running` when trying again may help, and with `access_disabled` when it cannot. */
-export async function openLink(home: Home, credential: Credential): Promise<AppLink> {
+export async function openLink(
+  home: Home,
+  credential: Credential,
+  beforeKeychain: () => Promise<unknown>,
+): Promise<AppLink> {
   const socket = connect(socketPath(home, "mcp")).on("error", () => {});
   try {
     await once(socket, "connect").catch(() => Promise.reject(notRunning()));
-    // Only now, so that the keychain does not prompt for an app that is not there.
-    const token = await credential.token();
+    const identity = { clientId: credential.clientId, token: () => credential.token(beforeKeychain) };
     const lines = new LineReader(socket, HANDSHAKE_LINE_BYTES);
     const deadline = setTimeout(() => socket.destroy(), HANDSHAKE_MS);
-    const greeting = await greetApp(socket, lines, token).finally(() => clearTimeout(deadline));
+    const greeting = await greetApp(socket, lines, identity).finally(() => clearTimeout(deadline));
     if (greeting !== "accepted") throw failureOf(greeting, credential);
     lines.maxBytes = Number.POSITIVE_INFINITY;
     return { socket, lines };

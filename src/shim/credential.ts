@@ -4,12 +4,18 @@ import { readProfile, tokenFromKeychain } from "../platform/profiles.ts";
 import { clientIdOf } from "../platform/token.ts";
 
 export interface Credential {
-  /** Rejects with `not_running` while the keychain is locked, and with `access_disabled` when the token is gone. */
-  token(): Promise<string>;
+  clientId: string;
+  /** Rejects with `KeychainLocked`, or with `access_disabled` when the token is gone. */
+  token(beforeKeychain: () => Promise<unknown>): Promise<string>;
   /** What to do when the app rejects it. */
   remedy: string;
-  /** The keychain refused the last request for it. */
-  isLocked?: boolean;
+}
+
+export class KeychainLocked extends ProductError {
+  constructor() {
+    const problem = "The keychain that holds this app's parrotscribe credential is locked or out of reach.";
+    super("not_running", `${problem} Ask the user to unlock it, then call again.`);
+  }
 }
 
 const reconnect = "Run `parrotscribe connect` for this app again.";
@@ -18,25 +24,24 @@ const newToken = "Run `parrotscribe client add NAME`, and put its token in PARRO
 function manual(): Credential {
   const token = process.env.PARROTSCRIBE_MCP_TOKEN?.trim();
   if (!token) throw new Error(`There is no token. ${newToken}`);
-  if (!clientIdOf(token)) throw new Error(`PARROTSCRIBE_MCP_TOKEN does not hold a whole token. ${newToken}`);
-  return { token: async () => token, remedy: newToken };
+  const clientId = clientIdOf(token);
+  if (!clientId) throw new Error(`PARROTSCRIBE_MCP_TOKEN does not hold a whole token. ${newToken}`);
+  return { clientId, token: async () => token, remedy: newToken };
 }
 
-function managed(home: Home, id: string): Credential {
+function managed(home: Home, clientId: string): Credential {
   const gone = (): Error =>
     new ProductError("access_disabled", `This profile has no credential in ${home.root}. ${reconnect}`);
-  const profile = readProfile(home, id);
+  const profile = readProfile(home, clientId);
   if (!profile) throw gone();
   let { token } = profile;
   return {
+    clientId,
     remedy: reconnect,
-    async token() {
-      this.isLocked = false;
-      token ??= await tokenFromKeychain(home, id).catch(() => {
-        this.isLocked = true;
-        const problem = "The keychain that holds this app's parrotscribe credential is locked or out of reach.";
-        throw new ProductError("not_running", `${problem} Ask the user to unlock it, then call again.`);
-      });
+    async token(beforeKeychain) {
+      if (token) return token;
+      await beforeKeychain();
+      token = await tokenFromKeychain(home, clientId).catch(() => Promise.reject(new KeychainLocked()));
       if (!token) throw gone();
       return token;
     },

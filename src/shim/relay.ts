@@ -14,8 +14,9 @@ import type { Home } from "../platform/home.ts";
 import { drained, LineReader } from "../platform/lines.ts";
 import { type AppLink, notRunning, openLink } from "./app-link.ts";
 import { Conversation } from "./conversation.ts";
-import type { Credential } from "./credential.ts";
+import { type Credential, KeychainLocked } from "./credential.ts";
 import { answerOffline, isMutation } from "./offline.ts";
+import { atMost, milestone, nextTurn } from "./waiting.ts";
 
 const RETRY_MS = 1000;
 // A keychain prompt or a busy app must not make the host give the server up.
@@ -29,24 +30,20 @@ const outcomeUnknown: ErrorBody = {
     "The connection to parrotscribe ended during this call, so it may or may not have taken effect. Check before you call again.",
 };
 
-/** Waits for `work`, but no longer than this. */
-function atMost(ms: number, work: Promise<unknown>): Promise<unknown> {
-  let timer: NodeJS.Timeout;
-  const timeUp = new Promise((resolve) => {
-    timer = setTimeout(resolve, ms);
-  });
-  return Promise.race([work, timeUp]).finally(() => clearTimeout(timer));
-}
+const isOpening = ({ method }: Request): boolean => method === "initialize" || method === "server/discover";
 
 /** Passes lines between the host and the app, and stands in for the app while it is away. */
 export class Relay {
   readonly #conversation = new Conversation();
   /** Sent to the app, and not yet answered. */
   readonly #open = new Map<Id, Request>();
+  /** The app knows this client, and only its token is still to come. */
+  readonly #atKeychain = milestone();
   #link: AppLink | undefined;
   #attempt: Promise<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
   #problem: ProductError | undefined;
+  #wasAway = false;
   #onAllAnswered: (() => void) | undefined;
   #giveUp: (error: unknown) => void = () => {};
 
@@ -71,7 +68,7 @@ export class Relay {
     for (let line = await lines.next(); line !== undefined; line = await lines.next()) {
       const { message, refusal } = parseLine(line);
       if (refusal) this.#tellHost(refusal);
-      if (message && isRequest(message) && !this.#link) await this.#connect();
+      if (message && isRequest(message) && !this.#link) await this.#readyFor(message);
       if (this.#problem?.code === "access_disabled") throw this.#problem;
       if (message) this.#fromHost(message, line as string);
       if (this.#link?.socket.writableNeedDrain) await drained(this.#link.socket);
@@ -79,10 +76,15 @@ export class Relay {
     }
     await this.#attempt;
     if (this.#open.size === 0) return;
-    const allAnswered = new Promise<void>((resolve) => {
-      this.#onAllAnswered = resolve;
-    });
-    await atMost(LAST_ANSWERS_MS, allAnswered);
+    const allAnswered = milestone();
+    this.#onAllAnswered = allAnswered.reach;
+    await atMost(LAST_ANSWERS_MS, allAnswered.reached);
+  }
+
+  /** The opening needs nothing of the app, so it does not wait for a keychain, which is slow and may prompt. */
+  #readyFor(request: Request): Promise<unknown> {
+    const attempt = this.#connect();
+    return isOpening(request) ? Promise.race([attempt, this.#atKeychain.reached]) : attempt;
   }
 
   #fromHost(message: Message, line: string): void {
@@ -97,6 +99,7 @@ export class Relay {
   }
 
   #standIn(request: Request): void {
+    this.#wasAway ||= !isOpening(request);
     const answer = answerOffline(request, (this.#problem ?? notRunning()).toJSON());
     if (!answer.error) this.#conversation.remember(request);
     this.#tellHost(answer);
@@ -113,6 +116,7 @@ export class Relay {
     }
     socket.destroy();
     this.#link = undefined;
+    this.#wasAway = true;
     const unanswered = [...this.#open.values()];
     this.#open.clear();
     // Trying again at once tells a revoked token from an app that has gone.
@@ -139,7 +143,10 @@ export class Relay {
         else this.#standIn(request);
       }
     };
-    const attempt = openLink(this.home, this.credential).then(
+    const attempt = openLink(this.home, this.credential, () => {
+      this.#atKeychain.reach();
+      return nextTurn();
+    }).then(
       (link) => {
         this.#attempt = undefined;
         this.#problem = undefined;
@@ -152,7 +159,7 @@ export class Relay {
         settle();
         if (this.#problem.code === "access_disabled") this.#giveUp(error);
         // A locked keychain is asked again only for a request, or it would prompt every second.
-        else if (!this.credential.isLocked) this.#retry = setTimeout(() => this.#connect(), RETRY_MS);
+        else if (!(error instanceof KeychainLocked)) this.#retry = setTimeout(() => this.#connect(), RETRY_MS);
       },
     );
     this.#attempt = atMost(CONNECT_WAIT_MS, attempt).then(settle);
@@ -162,7 +169,7 @@ export class Relay {
   #resume(link: AppLink): void {
     this.#link = link;
     for (const message of this.#conversation.replay()) link.socket.write(`${JSON.stringify(message)}\n`);
-    for (const message of this.#conversation.catchUp()) this.#tellHost(message);
+    if (this.#wasAway) for (const message of this.#conversation.catchUp()) this.#tellHost(message);
     this.#readApp(link).catch(this.#giveUp);
   }
 

@@ -10,7 +10,8 @@ export async function appSocket(app: TestApp, token?: string) {
   const socket = connect(socketPath(app.home, "mcp")).on("error", () => {});
   await once(socket, "connect");
   const lines = new LineReader(socket, Number.POSITIVE_INFINITY);
-  const greeting = token && (await greetApp(socket, lines, token));
+  const greeting =
+    token && (await greetApp(socket, lines, { clientId: token.split("_")[1], token: async () => token }));
   return {
     socket,
     greeting,

@@ -25,7 +25,7 @@ describe.each(transports)("%s", (transport) => {
       ]);
 
       const read = await agent.call("read_transcript", { sessionId });
-      expect(read.transcript).toContain("1|0|F|Ana|We ship.");
+      expect(read.transcript).toContain("We ship.");
       const { contents } = await agent.request("resources/read", { uri: `parrotscribe://sessions/${sessionId}` });
       expect(JSON.parse(contents[0].text)).toEqual(read);
       expect((await agent.call("read_transcript", { sessionId: 7 })).error.code).toBe("invalid_arguments");

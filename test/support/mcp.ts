@@ -11,7 +11,7 @@ import { StreamableHTTPClientTransport as HttpTransportV1 } from "@modelcontextp
 import { ResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { ClientTerms } from "../../src/contract/access.ts";
 import type { ErrorBody } from "../../src/contract/errors.ts";
-import { entryPath } from "../../src/platform/installation.ts";
+import { shimPath } from "../../src/hosts/launch.ts";
 import type { TestApp } from "./app.ts";
 
 export const transports = ["shim", "http"] as const;
@@ -85,7 +85,7 @@ export function enableMcp(app: TestApp, http = false): Promise<string> {
 /** As a host would start it: with nothing in the environment but the token and the home. */
 export function shimLaunch(app: TestApp, token: string): Launch {
   const env = { PARROTSCRIBE_HOME: app.home.root, PARROTSCRIBE_MCP_TOKEN: token };
-  return { command: process.execPath, args: [entryPath("parrotscribe-mcp-shim")], env };
+  return { command: process.execPath, args: [shimPath], env };
 }
 
 /** A stdio server, spoken to line by line. */
