@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SearchIndex } from "../../src/library/search/search-index.ts";
+import { INDEX_FORMAT } from "../../src/library/search/storage/inverted-index.ts";
 import { findHome } from "../../src/platform/home.ts";
 import type { Store } from "../../src/store/store.ts";
 import { TestApp } from "../../test/support/app.ts";
@@ -25,7 +26,7 @@ function formatHash(): string {
   const store = scratchStore();
   const schema = store.sql("SELECT sql FROM sqlite_schema ORDER BY name").pluck().all().join();
   store.dispose();
-  return createHash("sha256").update(`${GENERATOR_VERSION} ${schema}`).digest("hex").slice(0, 12);
+  return createHash("sha256").update(`${GENERATOR_VERSION} ${INDEX_FORMAT} ${schema}`).digest("hex").slice(0, 12);
 }
 
 async function fill(store: Store, sessionCount: number, textFolder: string): Promise<void> {

@@ -4,9 +4,10 @@ import { isRelevant, readMeetings, seedMeetings } from "../../bench/search/qmsum
 import { indexPath } from "../../src/library/search/index-file.ts";
 import { databasePath } from "../../src/store/store.ts";
 import { TestApp, until } from "../support/app.ts";
+import { scratchAgent, scratchApp } from "../support/fixtures.ts";
 import { seedSession } from "../support/library.ts";
 import { type Agent, connectAgent } from "../support/mcp.ts";
-import { dataPath, needData } from "../support/programs.ts";
+import { demoMeeting, needData } from "../support/programs.ts";
 
 async function seededApp<Seeded>(seed: (store) => Seeded): Promise<[TestApp, Seeded]> {
   const app = await TestApp.start();
@@ -108,8 +109,7 @@ describe("a library of 302 sessions", () => {
   });
 
   test("R6: search results end at a whole row within the budget", async () => {
-    const frugal = await connectAgent(app, { resultBudgetBytes: 2000 });
-    onTestFinished(() => frugal.close());
+    const frugal = await scratchAgent(app, { resultBudgetBytes: 2000 });
     for (const [tool, rows] of [
       ["search_sessions", "sessions"],
       ["search_passages", "passages"],
@@ -146,14 +146,9 @@ describe("a library of 302 sessions", () => {
   });
 });
 
-test("L1: the live session is searchable", async (context) => {
-  needData(context);
-  const app = await TestApp.start();
-  onTestFinished(() => app.dispose());
-  const { sessionId } = await app.owner.call("play_files", {
-    micFile: dataPath("meetings", "ami-ES2004a-0948s.flac"),
-    speed: 2,
-  });
+test("L1: the live session is searchable", async () => {
+  const app = await scratchApp().serve();
+  const { sessionId } = await app.owner.call("play_files", demoMeeting);
   const said = await until(async () => (await app.owner.call("get_segments", { sessionId })).segments[0]);
   const { sessions } = await app.owner.call("search_sessions", { query: `"${said.text.replaceAll('"', "")}"` });
   expect(sessions).toMatchObject([{ sessionId, isActive: true, segment: 1 }]);

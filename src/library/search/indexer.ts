@@ -61,10 +61,9 @@ export class Indexer {
   }
 
   #noticeChanges(): void {
-    const changes = this.library
-      .sql<[number, number, number]>("SELECT revision, session_key, stamp FROM search_changes WHERE revision > ?")
-      .raw()
-      .all(this.revision);
+    const select = `SELECT json_group_array(json_array(revision, session_key, stamp))
+                    FROM search_changes WHERE revision > ?`;
+    const changes: number[][] = JSON.parse(this.library.sql<string>(select).pluck().get(this.revision) as string);
     for (const [revision, key, stamp] of changes) {
       if (this.index.sessions.get(key)?.stamp === stamp) this.#behind.delete(key);
       else this.#behind.set(key, stamp);

@@ -91,3 +91,9 @@ test("passages hold the match, keep to 200 words, never overlap, and do not depe
     { seed: 1, numRuns: 25 },
   );
 });
+
+test("a word that is in every segment of every session still matches", () => {
+  const { say, passages } = scratchEngine();
+  for (let index = 0; index < 60; index++) say(Array(20).fill("budget"));
+  expect(passages("budget")).toMatchObject({ hasMore: true, passages: { length: 5 } });
+});

@@ -58,18 +58,17 @@ export class Finder {
 
   #runs(word: string, weight: number, languages: LanguageSet): Run[] {
     return this.batches.flatMap((batch) => {
-      const first = batch.lexicon.indexOf(word);
-      return first === undefined ? [] : { batch, first, end: first + 1, weight, languages };
+      const lexicon = batch.lexiconFor(word);
+      const first = lexicon.indexOf(word);
+      return first === undefined ? [] : { batch, lexicon, first, end: first + 1, weight, languages };
     });
   }
 
   #prefixRuns(prefix: string): Run[] {
-    return this.batches.map((batch) => ({
-      batch,
-      ...batch.lexicon.withPrefix(prefix),
-      weight: 1,
-      languages: ALL_LANGUAGES,
-    }));
+    return this.batches.map((batch) => {
+      const lexicon = batch.lexiconFor(prefix);
+      return { batch, lexicon, ...lexicon.withPrefix(prefix), weight: 1, languages: ALL_LANGUAGES };
+    });
   }
 
   #once(key: string, find: () => Matches): Matches {

@@ -34,10 +34,13 @@ function nearestWord(finder: Finder, word: string): string | undefined {
   // A number or an id that is nearly right is wrong.
   if (word.length < MIN_CHARS || !/^\p{L}+$/u.test(word)) return undefined;
   const candidates = candidatesFor(finder, word, word.length >= TWO_SLIPS_FROM_CHARS ? 2 : 1);
-  for (const slips of [1, 2]) {
-    const [best] = [...candidates]
-      .filter(([, distance]) => distance === slips)
-      .map(([text]) => ({ text, sessionCount: finder.word(text).slots.length }))
+  const withSlips = (slips: number): string[] =>
+    [...candidates.keys()].filter((text) => candidates.get(text) === slips);
+  // People seldom miss the first letter, and looking for that takes the whole lexicon.
+  for (const texts of [withSlips(1), withOtherStart(word), withSlips(2)]) {
+    const [best] = texts
+      .filter((text) => finder.batches.some((batch) => batch.lexiconFor(text).indexOf(text) !== undefined))
+      .map((text) => ({ text, sessionCount: finder.word(text).slots.length }))
       .filter(({ sessionCount }) => sessionCount > 0)
       .sort((a, b) => b.sessionCount - a.sessionCount || (a.text < b.text ? -1 : 1));
     if (best) return best.text;
@@ -45,16 +48,18 @@ function nearestWord(finder: Finder, word: string): string | undefined {
   return undefined;
 }
 
-/** Only words with the same first letter are scanned. A slip in that letter is found when it is the only one. */
-function candidatesFor({ batches }: Finder, word: string, mostSlips: number): Map<string, number> {
+function withOtherStart(word: string): string[] {
   const rest = word.slice(1);
-  const guesses = [rest, word[1] + word[0] + word.slice(2)];
-  for (const letter of "abcdefghijklmnopqrstuvwxyz") guesses.push(letter + rest, letter + word);
+  const guesses = [..."abcdefghijklmnopqrstuvwxyz"].flatMap((letter) => [letter + rest, letter + word]);
+  return [rest, word[1] + word[0] + word.slice(2), ...guesses].filter((guess) => guess[0] !== word[0]);
+}
 
+/** The words with the same first letter that are near enough, with their distances. */
+function candidatesFor({ batches }: Finder, word: string, mostSlips: number): Map<string, number> {
   const candidates = new Map<string, number>();
   const letters = letterSet(word);
-  for (const { lexicon } of batches) {
-    for (const guess of guesses) if (guess !== word && lexicon.indexOf(guess) !== undefined) candidates.set(guess, 1);
+  for (const batch of batches) {
+    const lexicon = batch.lexiconFor(word);
     const { first, end } = lexicon.withPrefix(word[0]);
     for (let index = first; index < end; index++) {
       if (Math.abs(lexicon.wordLength(index) - word.length) > mostSlips) continue;

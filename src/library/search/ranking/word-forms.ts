@@ -47,7 +47,7 @@ export function otherForms(batches: Batch[], word: string, among: LanguageSet): 
 function wordsNear(batches: Batch[], stem: string): Set<string> {
   const prefix = stem.length > 2 ? stem.replace(/[ceilyz]$/, "") : stem;
   const words = new Set<string>();
-  for (const { lexicon } of batches) {
+  for (const lexicon of batches.map((batch) => batch.lexiconFor(prefix))) {
     const { first, end } = lexicon.withPrefix(prefix);
     // After two letters, a long ending is another word.
     const longest = stem.length + (prefix.length > 2 ? LONGEST_ENDING : 4);

@@ -1,4 +1,5 @@
 import type { Batch } from "../storage/batch.ts";
+import type { Lexicon } from "../storage/lexicon.ts";
 import { EntryCursor, readPositions } from "../storage/postings.ts";
 import type { LanguageSet } from "../text/languages.ts";
 import { Matches } from "./matches.ts";
@@ -7,6 +8,7 @@ import type { Scope } from "./scope.ts";
 /** Words that follow one another in a batch's lexicon, and stand for a word of the query. */
 export interface Run {
   batch: Batch;
+  lexicon: Lexicon;
   first: number;
   end: number;
   weight: number;
@@ -29,7 +31,7 @@ export class WordMatches extends Matches {
 
   constructor(scope: Scope, runs: Run[]) {
     super(scope);
-    this.#postings = runs.map(({ batch, first, end }) => batch.postings(first, end));
+    this.#postings = runs.map(({ batch, lexicon, first, end }) => batch.postings(lexicon, first, end));
     const mostEntries = runs.reduce(
       (sum, { batch, first, end }, index) =>
         sum + Math.min(batch.sessionCount * (end - first), Math.floor(this.#postings[index].length / MIN_ENTRY_BYTES)),

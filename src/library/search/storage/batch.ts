@@ -8,15 +8,18 @@ export type BatchContent = Map<string, VarintWriter>;
 
 // One row fills one page.
 const CHUNK_BYTES = 4000;
-const TEXT_ROW = -2;
-const STARTS_ROW = -1;
+/** Words are shelved by their first character, so that a search loads little more of the lexicon than it needs. */
+export const SHELF_COUNT = 32;
+const shelfOf = (word: string): number => word.charCodeAt(0) & (SHELF_COUNT - 1);
+/** Two rows, before those of the postings. */
+const firstRowOf = (shelf: number): number => (shelf - SHELF_COUNT) * 2;
 
 /**
  * The postings of some sessions, in the order of their words, never changed once written. A batch is a table of its
  * own because dropping a table wipes whole pages, while deleting rows can leave copies of them in a page's gaps.
  */
 export class Batch {
-  #lexicon: Lexicon | undefined;
+  readonly #shelves: Lexicon[] = [];
   #select: Statement<Buffer> | undefined;
 
   constructor(
@@ -27,19 +30,24 @@ export class Batch {
     readonly wordCount: number,
   ) {}
 
-  get lexicon(): Lexicon {
-    if (!this.#lexicon) {
-      const [text, starts] = this.#rows(TEXT_ROW, STARTS_ROW);
-      // The copy is aligned.
-      this.#lexicon = new Lexicon(text.toString(), new Uint32Array(new Uint8Array(starts).buffer));
-    }
-    return this.#lexicon;
+  /** The part of the lexicon that has every word with this one's first character. */
+  lexiconFor(word: string): Lexicon {
+    return this.shelf(shelfOf(word));
   }
 
-  /** The postings of the lexicon's words from `first` up to but without `end`. */
-  postings(first: number, end: number): Uint8Array {
-    const from = this.lexicon.postingsStart(first);
-    const length = this.lexicon.postingsStart(end) - from;
+  shelf(shelf: number): Lexicon {
+    if (!this.#shelves[shelf]) {
+      const [text, starts] = this.#rows(firstRowOf(shelf), firstRowOf(shelf) + 1);
+      // The copy is aligned.
+      this.#shelves[shelf] = new Lexicon(text.toString(), new Uint32Array(new Uint8Array(starts).buffer));
+    }
+    return this.#shelves[shelf];
+  }
+
+  /** The postings of a lexicon's words from `first` up to but without `end`. */
+  postings(lexicon: Lexicon, first: number, end: number): Uint8Array {
+    const from = lexicon.postingsStart(first);
+    const length = lexicon.postingsStart(end) - from;
     if (length === 0) return new Uint8Array();
     const chunks = this.#rows(Math.floor(from / CHUNK_BYTES), Math.floor((from + length - 1) / CHUNK_BYTES));
     const { buffer, byteOffset } = chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
@@ -47,17 +55,25 @@ export class Batch {
   }
 
   write(content: BatchContent): void {
-    const words = [...content.keys()].sort();
-    const lists = words.map((word) => (content.get(word) as VarintWriter).bytes);
-    const starts = new Uint32Array(words.length * 2 + 2);
-    for (const [index, word] of words.entries()) {
-      starts[index * 2 + 2] = starts[index * 2] + word.length;
-      starts[index * 2 + 3] = starts[index * 2 + 1] + lists[index].length;
-    }
     this.connection.exec(`CREATE TABLE batch_${this.id} (id INTEGER PRIMARY KEY, data BLOB NOT NULL) STRICT`);
     const insert = this.connection.prepare(`INSERT INTO batch_${this.id} VALUES (?, ?)`);
-    insert.run(TEXT_ROW, Buffer.from(words.join("")));
-    insert.run(STARTS_ROW, Buffer.from(starts.buffer));
+    const shelves = Array.from({ length: SHELF_COUNT }, (): string[] => []);
+    for (const word of content.keys()) shelves[shelfOf(word)].push(word);
+    const lists: Uint8Array[] = [];
+    let postingsBytes = 0;
+    for (const [shelf, words] of shelves.entries()) {
+      const starts = new Uint32Array(words.length * 2 + 2);
+      starts[1] = postingsBytes;
+      for (const [index, word] of words.sort().entries()) {
+        const { bytes } = content.get(word) as VarintWriter;
+        lists.push(bytes);
+        postingsBytes += bytes.length;
+        starts[index * 2 + 2] = starts[index * 2] + word.length;
+        starts[index * 2 + 3] = postingsBytes;
+      }
+      insert.run(firstRowOf(shelf), Buffer.from(words.join("")));
+      insert.run(firstRowOf(shelf) + 1, Buffer.from(starts.buffer));
+    }
     const postings = Buffer.concat(lists);
     for (let from = 0; from < postings.length; from += CHUNK_BYTES) {
       insert.run(from / CHUNK_BYTES, postings.subarray(from, from + CHUNK_BYTES));

@@ -1,14 +1,15 @@
 import { rmSync } from "node:fs";
 import { Database } from "../../../store/database.ts";
-import { Batch, type BatchContent } from "./batch.ts";
+import { Batch, type BatchContent, SHELF_COUNT } from "./batch.ts";
 import type { BatchBuilder, Summary } from "./batch-builder.ts";
 import { IndexDamage, readingIndex } from "./damage.ts";
 import { Layout } from "./layout.ts";
+import type { Lexicon } from "./lexicon.ts";
 import { EntryCursor } from "./postings.ts";
 import { VarintWriter } from "./varints.ts";
 
 /** Covers the tables, the postings and the rules for words. An index of another format is made again. */
-const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 2;
 
 // Only the batches' own tables hold words.
 const schema = `
@@ -72,7 +73,9 @@ export class InvertedIndex {
   /** Replaces the batches with one that holds only their current entries. */
   merge(batches: Batch[]): void {
     const content: BatchContent = new Map();
-    for (const batch of batches) this.#copyCurrent(batch, content);
+    for (const batch of batches) {
+      for (let shelf = 0; shelf < SHELF_COUNT; shelf++) this.#copyCurrent(batch, batch.shelf(shelf), content);
+    }
     const sessions = [...this.sessions.values()].filter(({ batchId }) => batches.some(({ id }) => id === batchId));
     const wordCount = sessions.reduce((sum, { length }) => sum + length, 0);
     this.#change(() => {
@@ -116,8 +119,12 @@ export class InvertedIndex {
     const format = connection.pragma("user_version", { simple: true });
     if (format === 0) this.#database.transaction(() => connection.exec(schema));
     else if (format !== INDEX_FORMAT) return undefined;
-    for (const session of this.#database.sql<IndexedSession>("SELECT * FROM sessions").iterate()) {
-      this.sessions.set(session.sessionKey, session);
+    // As one JSON text, they load in a third of the time.
+    const select = `SELECT json_group_array(json_array(sessionKey, batchId, stamp, titleEnd, speechStart, length, languages))
+                    FROM sessions`;
+    const rows: number[][] = JSON.parse(this.#database.sql<string>(select).pluck().get() as string);
+    for (const [sessionKey, batchId, stamp, titleEnd, speechStart, length, languages] of rows) {
+      this.sessions.set(sessionKey, { sessionKey, batchId, stamp, titleEnd, speechStart, length, languages });
     }
     return this.#database
       .sql<Pick<Batch, "id" | "sessionCount" | "wordCount">>("SELECT * FROM batches")
@@ -125,13 +132,13 @@ export class InvertedIndex {
       .map(({ id, sessionCount, wordCount }) => new Batch(connection, id, sessionCount, wordCount));
   }
 
-  #copyCurrent(batch: Batch, content: BatchContent): void {
-    const { lexicon } = batch;
-    const bytes = batch.postings(0, lexicon.size);
+  #copyCurrent(batch: Batch, lexicon: Lexicon, content: BatchContent): void {
+    const bytes = batch.postings(lexicon, 0, lexicon.size);
+    const startOf = (index: number): number => lexicon.postingsStart(index) - lexicon.postingsStart(0);
     for (let index = 0; index < lexicon.size; index++) {
       const word = lexicon.word(index);
       const kept = content.get(word) ?? new VarintWriter();
-      const entry = new EntryCursor(bytes, lexicon.postingsStart(index), lexicon.postingsStart(index + 1));
+      const entry = new EntryCursor(bytes, startOf(index), startOf(index + 1));
       while (entry.next()) {
         if (this.sessions.get(entry.sessionKey)?.batchId === batch.id) kept.copy(bytes, entry.start, entry.end);
       }

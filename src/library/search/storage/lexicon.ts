@@ -5,7 +5,7 @@ export function letterSet(text: string, start = 0, end = text.length): number {
   return set;
 }
 
-/** A batch's words in order, as one string: an array of that many strings would take five times the memory. */
+/** Words of a batch in order, as one string: an array of that many strings would take five times the memory. */
 export class Lexicon {
   readonly size: number;
 
