@@ -12,7 +12,7 @@ const { catalogue } = await tsImport("./src/mcp/catalogue.ts", pathToFileURL(res
 // A host waits for the shim at each start, so it loads no package but the keychain's. It is CommonJS because an
 // ES module's imports of Node's own modules cost a quarter of its start.
 const shim: UserConfig = {
-  format: ["cjs", "esm"],
+  format: "cjs",
   define: { CATALOGUE_JSON: JSON.stringify(JSON.stringify(catalogue)) },
   deps: { onlyBundle: false, alwaysBundle: ["env-paths"] },
   outputOptions: { dynamicImportInCjs: false },

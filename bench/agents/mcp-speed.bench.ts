@@ -12,6 +12,8 @@ const STARTS = 31;
 const ROUND_TRIPS = 3000;
 const LISTENERS = 20;
 const SEGMENTS = 300;
+// Long enough for every poll to be waiting.
+const IDLE_MS = 60;
 
 const ms = (value: number) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
 const callTool = (server: RawStdio, name: string, args = {}) => server.request("tools/call", { name, arguments: args });
@@ -63,7 +65,7 @@ async function deliveryTimes(): Promise<number[]> {
       if (result.structuredContent.sinceSequence !== sinceSequence + 1) throw new Error("A row was missed");
       return nowMs();
     });
-    await sleep(60);
+    await sleep(IDLE_MS);
     const text = "We could move the launch to the second week of March, if the supplier agrees.";
     const storedAtMs = await speak({
       startMs: sinceSequence * 5000,
@@ -75,6 +77,22 @@ async function deliveryTimes(): Promise<number[]> {
   }
   await Promise.all(clients.map((client) => client.close()));
   await dispose();
+  return times;
+}
+
+/** As many clients of the peer, after the same idle time, each making one plain round trip at the same moment. */
+async function crowdTimes(launch: Launch): Promise<number[]> {
+  const clients: RawStdio[] = [];
+  for (let count = 0; count < LISTENERS; count++) clients.push(await opened(launch));
+  const times: number[] = [];
+  for (let round = 0; round < SEGMENTS; round++) {
+    await sleep(IDLE_MS);
+    const beganMs = nowMs();
+    times.push(
+      ...(await Promise.all(clients.map((client) => callTool(client, "read_graph").then(() => nowMs() - beganMs)))),
+    );
+  }
+  await Promise.all(clients.map((client) => client.close()));
   return times;
 }
 
@@ -107,6 +125,7 @@ const [status, plain] = await medians(ROUND_TRIPS, [
   () => timeCall(theirs, "read_graph"),
 ]);
 await Promise.all([ours.close(), theirs.close()]);
+const crowd = percentile(await crowdTimes(peer), 0.95);
 await app.dispose();
 await keychain?.dispose();
 
@@ -140,3 +159,4 @@ console.log(
 console.log(
   `From start to the first tool result: ${ms(manualFirst)} manual, ${ms(managedFirst)} managed, ${ms(peerFirst)} server-memory.`,
 );
+console.log(`${LISTENERS} clients that call server-memory at the same moment wait ${ms(crowd)} at p95.`);

@@ -4,16 +4,27 @@ import type { Line } from "../contract/mcp/wire.ts";
 const NEWLINE = 0x0a;
 const EDGE_BYTES = 200;
 
-/** Reads a stream one line at a time, no faster than lines are asked for, and never holds more than `maxBytes`. */
+/** Reads a stream one line at a time, no faster than lines are asked for, and keeps little more than `maxBytes`. */
 export class LineReader {
-  readonly #chunks: AsyncIterator<Buffer>;
   #unread: Buffer = Buffer.alloc(0);
+  #hasEnded = false;
+  #wake: (() => void) | undefined;
 
   constructor(
     private readonly stream: Readable,
     public maxBytes: number,
   ) {
-    this.#chunks = stream[Symbol.asyncIterator]();
+    const end = (): void => {
+      this.#hasEnded = true;
+      this.#wake?.();
+    };
+    // Events, because a stream's own iterator costs more than the rest of passing a line on.
+    stream.on("end", end).on("close", end).on("error", end);
+    stream.on("data", (chunk: Buffer) => {
+      if (this.#unread.length > 0) stream.pause();
+      this.#unread = this.#unread.length > 0 ? Buffer.concat([this.#unread, chunk]) : chunk;
+      this.#wake?.();
+    });
   }
 
   /** More has arrived than was asked for. */
@@ -46,10 +57,12 @@ export class LineReader {
   }
 
   async #fill(): Promise<boolean> {
-    const chunk = await this.#chunks.next().catch(() => undefined);
-    if (!chunk || chunk.done) return false;
-    this.#unread = chunk.value;
-    return true;
+    if (this.#hasEnded) return false;
+    await new Promise<void>((resolve) => {
+      this.#wake = resolve;
+      if (this.stream.isPaused()) this.stream.resume();
+    });
+    return this.#unread.length > 0;
   }
 }
 
