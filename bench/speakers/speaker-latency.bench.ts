@@ -7,7 +7,10 @@ import { spanOfWord } from "./scores.ts";
 
 const seconds = process.argv.includes("--full") ? 600 : 130;
 const speakers = speakersIn("report").slice(0, 6);
-const { samples, turns } = assembleMeeting({ seed: 2, speakers, seconds, pauseMs: [1000, 1500], shortTurnShare: 0.25 });
+const meeting = assembleMeeting({ seed: 2, speakers, seconds, pauseMs: [400, 1800], shortTurnShare: 0.5 });
+const { samples } = meeting;
+/** A quick reply shares a passage with the turn before, so only turns that silence follows are timed. */
+const turns = meeting.turns.filter(({ endMs }, at) => (meeting.turns[at + 1]?.startMs ?? Infinity) - endMs >= 1000);
 
 /** For each turn, the time from its last sound until the segment that holds that sound is confirmed. */
 function delaysMs(speakerLabels: boolean): Promise<number[]> {

@@ -1,4 +1,4 @@
-import { fork } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants, setPriority } from "node:os";
 import { entryPath } from "../../platform/installation.ts";
@@ -22,7 +22,12 @@ const ANSWER_TIMEOUT_MS = 300_000;
 /** Finds the voices in a track, in a process of its own that yields to everything else and cannot crash the app. */
 export async function surveyInChild({ files, track, signal, ...question }: Survey): Promise<SurveyResult> {
   signal.throwIfAborted();
-  const child = fork(entryPath("speaker-survey"), { serialization: "advanced", stdio: "ignore", execArgv: [], signal });
+  const child = spawn(process.execPath, [entryPath("speaker-survey")], {
+    serialization: "advanced",
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+    windowsHide: true,
+    signal,
+  });
   const ended = new Promise<never>((_, reject) => {
     child.on("error", reject).on("exit", () => reject(new Error("The speaker process ended.")));
   });
