@@ -11,7 +11,7 @@ const { values } = parseArgs({ options: { minutes: { type: "string", default: "3
 const seconds = Number(values.minutes) * 60;
 
 const call = assembleCrosstalk(7, seconds);
-const microphone = withEcho(call.near, echoOf(call.far, { delayMs: 120, driftPpm: 50, reverbMs: 400 }));
+const microphone = withEcho(call.near, echoOf(call.far, { delayMs: 200, driftPpm: 50, reverbMs: 400 }));
 const pulse = await SoundServer.start();
 try {
   await withWarmApp(

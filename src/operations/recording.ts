@@ -82,14 +82,16 @@ export const recordingHandlers: Handlers<typeof recordingOperations> = {
   stop_recording: async (context, { sessionId }) => {
     const { recorder, store } = context.library;
     await recorder.settled();
-    if (sessionId !== undefined && sessionId !== latestRecording(store, context.viewer)?.id) {
+    const latestId = latestRecording(store, context.viewer)?.id;
+    if (sessionId !== undefined && sessionId !== latestId) {
       throw new ProductError(
         "session_mismatch",
         "That is not the current recording, so nothing was stopped. Get the status to see which one is live.",
       );
     }
     const recording = visibleRecording(recorder, context.viewer);
-    await recording?.stop();
+    // After a crash the latest recording is stopped already, but its speech may not all be stored.
+    await (recording?.stop() ?? [...recorder.unfinished].find(({ session }) => session.id === latestId)?.finish());
     return { state: currentState(context), sessionId: recording?.session.id ?? sessionId };
   },
   live_transcript: liveTranscript,

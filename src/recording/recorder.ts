@@ -6,9 +6,9 @@ import { type Session, type SessionRef, sessionByKey } from "../library/sessions
 import { log, logBug } from "../platform/log.ts";
 import { type AudioImport, importAudio } from "./import.ts";
 import { discardSession, openSession } from "./new-session.ts";
-import { announceStatus, type Parts } from "./parts.ts";
+import { announceStatus, type Parts, type Unfinished } from "./parts.ts";
 import { Recording } from "./recording.ts";
-import { Recovery, unfinishedSessions } from "./recovery.ts";
+import { Recovery, Turns, unfinishedSessions } from "./recovery.ts";
 import { type AgainOptions, transcribeAgain } from "./transcribe-again.ts";
 
 // Past this, the next start transcribes what is left.
@@ -18,13 +18,6 @@ export interface StartRequest {
   title?: string;
   language?: string;
   openCapture(): Promise<Capture>;
-}
-
-/** A session's audio that is not transcribed yet. */
-export interface Backlog {
-  session: Session;
-  backlogMs: number;
-  problem?: string;
 }
 
 interface Job {
@@ -39,13 +32,21 @@ export class Recorder {
   current: Recording | undefined;
   /** Why the newest recording stopped by itself. */
   lastStop: { session: Session; reason: string } | undefined;
+  readonly unfinished = new Set<Unfinished>();
+  readonly #unsubscribe: () => void;
   readonly #jobs = new Set<Job>();
-  readonly #recordings = new Set<Recording>();
-  readonly #recoveries = new Set<Recovery>();
   #lastStart: Promise<unknown> = Promise.resolve();
   #isClosed = false;
 
-  constructor(readonly parts: Parts) {}
+  constructor(readonly parts: Parts) {
+    this.#unsubscribe = parts.core.events.subscribe((event) => {
+      if (event.type !== "changed" || (event.topic !== "settings" && event.topic !== "models")) return;
+      // Another model may be what a held-up transcription was waiting for.
+      const heldUp = [...this.unfinished].filter(({ problem }) => problem);
+      if (heldUp.length === 0 || (event.topic === "models" && parts.speech.status().state !== "ready")) return;
+      for (const work of heldUp) work.finish().catch(() => {});
+    });
+  }
 
   async start(): Promise<void> {
     const { store, core } = this.parts;
@@ -56,12 +57,13 @@ export class Recorder {
         message: "A recording was cut off when parrotscribe stopped. It is kept, and the microphone is off.",
       });
     }
+    const turns = new Turns();
     for (const session of unfinished) {
       const resume = async ({ signal }: AbortController): Promise<void> => {
-        const recovery = new Recovery(this.parts, session, signal);
-        this.#recoveries.add(recovery);
-        await recovery.work.ended;
-        this.#recoveries.delete(recovery);
+        const recovery = new Recovery(this.parts, session, turns, signal);
+        this.unfinished.add(recovery);
+        await recovery.ended;
+        this.unfinished.delete(recovery);
         announceStatus(this.parts);
       };
       if (session.state !== "importing") void this.#run(session, undefined, resume);
@@ -71,10 +73,11 @@ export class Recorder {
 
   async close(): Promise<void> {
     this.#isClosed = true;
+    this.#unsubscribe();
     await this.#lastStart;
-    const recordings = [...this.#recordings];
+    const recordings = [...this.unfinished].filter((work) => work instanceof Recording);
     await Promise.allSettled(recordings.map((recording) => recording.seal()));
-    const stopped = Promise.allSettled(recordings.map((recording) => recording.stop()));
+    const stopped = Promise.allSettled(recordings.map((recording) => recording.finish()));
     await Promise.race([stopped, sleep(LAST_WORDS_MS, undefined, { ref: false })]);
     await this.#cancel(
       [...this.#jobs],
@@ -82,24 +85,10 @@ export class Recorder {
     );
   }
 
-  get backlogs(): Backlog[] {
-    return [
-      ...[...this.#recordings].map(({ session, transcription, facts }) => ({
-        session,
-        backlogMs: transcription.backlogMs,
-        problem: facts.problem,
-      })),
-      ...[...this.#recoveries].map(({ session, transcription, work }) => ({
-        session,
-        backlogMs: transcription?.backlogMs ?? 0,
-        problem: work.problem?.message,
-      })),
-    ];
-  }
-
   /** Answers once audio flows. Starts take turns, so two at once make one recording. */
   startRecording(request: StartRequest): Promise<{ recording: Recording; alreadyLive: boolean }> {
     const started = this.#lastStart.then(async () => {
+      if (this.current?.isStopping) await this.current.stopCapture();
       if (this.current?.phase === "capturing") return { recording: this.current, alreadyLive: true };
       return { recording: await this.#begin(request), alreadyLive: false };
     });
@@ -160,10 +149,10 @@ export class Recorder {
   async #follow(recording: Recording): Promise<void> {
     this.current = recording;
     this.lastStop = undefined;
-    this.#recordings.add(recording);
+    this.unfinished.add(recording);
     announceStatus(this.parts);
     await recording.ended;
-    this.#recordings.delete(recording);
+    this.unfinished.delete(recording);
     if (this.current === recording) {
       this.current = undefined;
       if (recording.stopReason) this.lastStop = { session: recording.session, reason: recording.stopReason };

@@ -7,7 +7,7 @@ import { log, logBug } from "../platform/log.ts";
 import { finishTrack } from "../store/audio/tracks.ts";
 import type { GrowingTrack } from "./growing-track.ts";
 import { LEVELS_EVERY_MS, LevelMeter } from "./level-meter.ts";
-import { announceStatus, type Parts } from "./parts.ts";
+import { announceStatus, type Parts, type Unfinished } from "./parts.ts";
 import { Persistence } from "./persistence.ts";
 import { type Facts, type Phase, reasonToStop } from "./state.ts";
 import { Transcription } from "./transcription.ts";
@@ -17,7 +17,7 @@ const WRITE_RETRY_MS = 2000;
 const REPEAT_NOTICE_MS = 5 * 60_000;
 
 /** One recording, from its first sound until its last words are stored. */
-export class Recording {
+export class Recording implements Unfinished {
   phase: Phase = "capturing";
   /** Why it stopped by itself. */
   stopReason: string | undefined;
@@ -57,10 +57,21 @@ export class Recording {
     this.ended = this.#end();
   }
 
+  get backlogMs(): number {
+    return this.transcription.backlogMs;
+  }
+
+  get problem(): string | undefined {
+    return this.#writeProblem ?? (this.#sealing?.problem ?? this.#transcribing.problem)?.message;
+  }
+
+  get isStopping(): boolean {
+    return this.#stopping.signal.aborted;
+  }
+
   get facts(): Omit<Facts, "isDownloading"> {
-    const problem = this.#writeProblem ?? (this.#sealing?.problem ?? this.#transcribing.problem)?.message;
     const sources = [this.report("M"), this.report("S")];
-    return { phase: this.phase, sources, problem, hasText: this.transcription.hasText };
+    return { phase: this.phase, sources, problem: this.problem, hasText: this.transcription.hasText };
   }
 
   report(source: LiveSource): SourceReport {
@@ -93,13 +104,17 @@ export class Recording {
   /** Resolves when all that was captured is stored as audio and as text. */
   async stop(): Promise<void> {
     await this.seal();
-    await this.#transcribing.attempt().catch((error: unknown) => {
+    await this.finish().catch((error: unknown) => {
       const consequence =
         "The recording has stopped and its audio is safe. It will be transcribed once this is put right:";
       throw this.cancelled.aborted
         ? error
         : new ProductError("capture_failed", `${consequence} ${explain(error).message}`);
     });
+  }
+
+  finish(): Promise<void> {
+    return this.#transcribing.attempt();
   }
 
   async #capture(): Promise<void> {
@@ -176,7 +191,7 @@ export class Recording {
     const { lengthMs, silenceMs } = this.transcription;
     const unstoredMs = Math.max(...this.tracks.map((track) => track.unstoredMs));
     const reason = reasonToStop({ lengthMs, silenceMs, unstoredMs, ...this.parts.core.settings.current });
-    if (reason && !this.#stopping.signal.aborted) {
+    if (reason && !this.isStopping) {
       this.stopReason = reason;
       this.#notice(reason);
       this.#stopping.abort();
@@ -186,7 +201,7 @@ export class Recording {
 
   #announce(): void {
     const { facts } = this;
-    const summary = JSON.stringify([facts, Math.round(this.transcription.backlogMs / 2000)]);
+    const summary = JSON.stringify([facts, Math.round(this.backlogMs / 2000)]);
     if (summary === this.#announced) return;
     this.#announced = summary;
     for (const { problem, isUrgent } of facts.sources) if (problem && isUrgent) this.#notice(problem);

@@ -3,7 +3,8 @@ import { log } from "../platform/log.ts";
 import { scanTrack } from "../store/audio/reader.ts";
 import { finishTrack, tracksOf } from "../store/audio/tracks.ts";
 import type { Store } from "../store/store.ts";
-import { announceStatus, type Parts } from "./parts.ts";
+import { Bell } from "./bell.ts";
+import { announceStatus, type Parts, type Unfinished } from "./parts.ts";
 import { Persistence } from "./persistence.ts";
 import { finishedTrack, Transcription } from "./transcription.ts";
 
@@ -12,22 +13,53 @@ export function unfinishedSessions(store: Store): Session[] {
   return store.sql<Session>(`${selectSessions} WHERE s.state != 'complete' ORDER BY s.key`).all();
 }
 
+/** Lets one piece of work run at a time. A week of recordings made without a model must not all be read at once. */
+export class Turns {
+  #isTaken = false;
+  readonly #freed = new Bell();
+
+  async take(signal: AbortSignal, work: () => Promise<void>): Promise<void> {
+    while (this.#isTaken) await this.#freed.wait(signal);
+    this.#isTaken = true;
+    await work().finally(() => {
+      this.#isTaken = false;
+      this.#freed.ring();
+    });
+  }
+}
+
 /** Closes the tracks that a crash left open, and transcribes the rest of them. It opens no device. */
-export class Recovery {
-  transcription: Transcription | undefined;
-  readonly work: Persistence;
+export class Recovery implements Unfinished {
+  readonly ended: Promise<void>;
+  readonly #work: Persistence;
+  #transcription: Transcription | undefined;
 
   constructor(
     private readonly parts: Parts,
     readonly session: Session,
+    private readonly turns: Turns,
     private readonly signal: AbortSignal,
   ) {
     log("recording_resumed", { wasCapturing: session.state === "recording" });
-    this.work = new Persistence(
+    this.#work = new Persistence(
       () => this.#resume(),
       signal,
       () => announceStatus(parts),
     );
+    this.ended = this.#work.ended;
+  }
+
+  get backlogMs(): number {
+    // Until the tracks are measured, all that is known is that something is left.
+    return this.#transcription?.backlogMs ?? Math.max(1000, this.session.durationMs);
+  }
+
+  get problem(): string | undefined {
+    return this.#work.problem?.message;
+  }
+
+  finish(): Promise<void> {
+    return this.#work.attempt();
   }
 
   async #resume(): Promise<void> {
@@ -39,12 +71,12 @@ export class Recovery {
     }
     signal.throwIfAborted();
     const tracks = tracksOf(store, session).map(finishedTrack);
-    this.transcription = new Transcription(parts, session, tracks, {
-      mode: "file",
-      onAdvance: () => this.work.noteProgress(),
-    });
-    updateSession(store, session, { durationMs: Math.max(session.durationMs, this.transcription.lengthMs) });
-    if (tracks.length > 0) await this.transcription.run(signal);
-    this.transcription.complete();
+    const onAdvance = (): void => this.#work.noteProgress();
+    const transcription = new Transcription(parts, session, tracks, { mode: "file", onAdvance });
+    this.#transcription = transcription;
+    updateSession(store, session, { durationMs: Math.max(session.durationMs, transcription.lengthMs) });
+    const hasRest = tracks.some(({ lengthMs, settledMs = 0 }) => lengthMs > settledMs);
+    if (hasRest) await this.turns.take(signal, () => transcription.run(signal));
+    transcription.complete();
   }
 }

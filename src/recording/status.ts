@@ -37,7 +37,7 @@ export function sourceHealth(reports: SourceReport[]): RecorderStatus["sources"]
 /** What the viewer may know of the recorder. A hidden session leaves no trace in it. */
 export function recorderStatus(recorder: Recorder | undefined, viewer: Viewer, model: SpeechStatus): RecorderStatus {
   const recording = recorder && visibleRecording(recorder, viewer);
-  const backlogs = recorder?.backlogs.filter(({ session }) => maySee(recorder, viewer, session)) ?? [];
+  const backlogs = recorder ? [...recorder.unfinished].filter(({ session }) => maySee(recorder, viewer, session)) : [];
   const facts = recording?.facts ?? { ...AT_REST, problem: backlogs.find(({ problem }) => problem)?.problem };
   const lastStop =
     recorder?.lastStop && maySee(recorder, viewer, recorder.lastStop.session) ? recorder.lastStop : undefined;

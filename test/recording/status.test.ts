@@ -74,7 +74,8 @@ test("S1 without a model the audio is recorded, the state is error with the reme
   await offline.stop();
 
   await offline.serve({ PARROTSCRIBE_MODEL: "openai/whisper-base" });
-  await until(async () => (await segmentsOf(offline, sessionId)).some(({ text }) => text.includes("belly")));
+  await offline.owner.call("stop_recording", { sessionId });
+  expect(await segmentsOf(offline, sessionId)).toMatchObject([{ text: expect.stringContaining("belly") }]);
 });
 
 test("S2 a start answers once audio flows, takes a title and sources, and joins a live recording", async (context) => {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { peakOf, SAMPLES_PER_MS } from "../../contract/audio.ts";
-import { log } from "../../platform/log.ts";
+import { log, logBug } from "../../platform/log.ts";
 import type { LiveSource, SourceReport } from "../capture.ts";
-import type { WorkerNews } from "./protocol.ts";
+import type { WorkerNews, WorkerRequest } from "./protocol.ts";
 import { lostProblem, silentProblem, standInProblem } from "./remedies.ts";
 import { TICK_MS } from "./time-line.ts";
 import { startWorker, type Worker } from "./worker.ts";
@@ -72,14 +72,14 @@ export class DeviceSource {
     for (let orDefault = false; this.news?.kind !== "unavailable"; orDefault = true) {
       if (orDefault) log("capture_restarted", { source });
       this.#withoutSignMs = 0;
-      this.#worker = startWorker(
-        { task: "capture", source, wanted, orDefault },
-        this.#note.bind(this),
-        this.#hear.bind(this),
-      );
-      await this.#worker.ended;
+      await this.#runWorker({ task: "capture", source, wanted, orDefault }).catch(logBug);
       await sleep(RESTART_PAUSE_MS, undefined, { signal: this.#closing.signal });
     }
+  }
+
+  async #runWorker(request: WorkerRequest): Promise<void> {
+    this.#worker = startWorker(request, this.#note.bind(this), this.#hear.bind(this));
+    await this.#worker.ended;
   }
 
   #note(news: WorkerNews): void {

@@ -6,8 +6,7 @@ import { dot, Transform } from "./transform.ts";
 const STRIDE = 4;
 const SIZE = 8192;
 export const WINDOW = 1250 * SAMPLES_PER_MS;
-// The echo can seem to come first, since each device reaches the time line with its own delay.
-const EARLIEST = -400 * SAMPLES_PER_MS;
+const EARLIEST = -500 * SAMPLES_PER_MS;
 const LATEST = 790 * SAMPLES_PER_MS;
 const TAPER = 200;
 const MEMORY = 0.7;
@@ -22,8 +21,8 @@ export class DelayFinder {
   readonly #far = this.#transform.newSpectrum();
   readonly #agreement = this.#transform.newSpectrum();
 
-  /** Looks at the window that ends at `end`, and at a fading memory of earlier ones. */
-  look(microphone: SampleRing, system: SampleRing, end: number): number | undefined {
+  /** Looks at the window that ends at `end`, and at a fading memory of earlier ones, for a delay of `least` or more. */
+  look(microphone: SampleRing, system: SampleRing, end: number, least: number): number | undefined {
     const near = this.#transform.forward(this.#thin(microphone.slice(end - WINDOW - STRIDE, end)), this.#near);
     const far = this.#transform.forward(this.#thin(system.slice(end - WINDOW - STRIDE, end)), this.#far);
     const agreement = this.#agreement;
@@ -37,7 +36,7 @@ export class DelayFinder {
     }
     const byLag = this.#transform.inverse(agreement, this.#samples);
     let [best, peak] = [0, 0];
-    for (let lag = EARLIEST / STRIDE; lag <= LATEST / STRIDE; lag++) {
+    for (let lag = Math.round(Math.max(EARLIEST, least) / STRIDE); lag <= LATEST / STRIDE; lag++) {
       const value = byLag[(lag + SIZE) % SIZE] ** 2;
       if (value > peak) [best, peak] = [lag, value];
     }

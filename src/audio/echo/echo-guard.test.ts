@@ -23,14 +23,15 @@ const between = (samples, from, to) => samples.subarray(from * SECOND, to * SECO
 const lossDb = (before, after) => 10 * Math.log10(dot(before, before) / dot(after, after));
 const room = { delayMs: 80, driftPpm: 0, reverbMs: 300 };
 
-function guarded(microphone, system, { isMuted = (_seconds) => false, step = 320 } = {}) {
+function guarded(microphone, system, { isMuted = (_seconds) => false, step = 320, systemLead = 0 } = {}) {
   const out = { M: [], S: [] };
   const guard = new EchoGuard((source, samples) => out[source].push(samples));
+  guard.addSystem(system.subarray(0, systemLead));
   const copyAt = [];
   let sentBeforeFlush = 0;
   for (let at = 0; at < microphone.length; at += step) {
     const heard = microphone.subarray(at, at + step);
-    guard.addSystem(system.subarray(at, at + step));
+    guard.addSystem(system.subarray(systemLead + at, systemLead + at + step));
     guard.addMicrophone(heard, isMuted(at / SECOND) ? new Int16Array(heard.length) : heard);
     if (guard.isSystemTheMicrophone) copyAt.push(at / SECOND);
   }
@@ -45,7 +46,8 @@ test.for([
   { delayMs: -100, driftPpm: 0, reverbMs: 300, distortion: 1 },
 ])("an echo by %o is removed from its first word, and speech over it is kept", (path) => {
   const microphone = withEcho(nearSide(), echoOf(farSide(), path));
-  const { M, S, copyAt, waitingMs } = guarded(microphone, farSide());
+  // A negative delay means that system audio has its place on the time line later than it should.
+  const { M, S, copyAt, waitingMs } = guarded(microphone, farSide(), { systemLead: path.delayMs < 0 ? 2400 : 0 });
   expect([M.length, copyAt]).toEqual([LENGTH, []]);
   expect(correlation(S, farSide())).toBe(1);
   expect(lossDb(between(microphone, 0, 12), between(M, 0, 12))).toBeGreaterThan(28);
@@ -72,6 +74,12 @@ test.for([
     echo.map((value, i) => (i < 6 * SECOND ? value : changed(echo, i))),
   );
   expect(lossDb(between(microphone, 9, 20), between(guarded(microphone, farSide()).M, 9, 20))).toBeGreaterThan(25);
+});
+
+test("the near side's voice is left alone when the far side sends it back", () => {
+  const microphone = farSide();
+  const returned = withEcho(new Int16Array(LENGTH), echoOf(microphone, { ...room, delayMs: 250 }));
+  expect(correlation(guarded(microphone, returned).M, microphone)).toBe(1);
 });
 
 test("a muted microphone stays silent, with no inverted echo in its place", () => {

@@ -12,6 +12,11 @@ const LOOKS_TO_DECIDE = 6;
 const LOOKS_TO_GIVE_UP = 40;
 const LONGEST_HOLD = 3000 * SAMPLES_PER_MS;
 const AUDIBLE_PEAK = 0.01;
+/**
+ * An echo cannot arrive before its cause. What does is the near side's own voice, sent back by the far side,
+ * and cancelling against that would remove the speaker from the microphone.
+ */
+const ARRIVAL_JITTER = 40 * SAMPLES_PER_MS;
 const SAME_DELAY = 3 * SAMPLES_PER_MS;
 
 /** How well one signal is the other again, at the same level: 1 is a copy, and 0 or less no likeness. */
@@ -39,6 +44,8 @@ export class EchoGuard {
   #canceller: Canceller | undefined;
   #lastDelay: number | undefined;
   #copyDelay = 0;
+  /** How far system audio is ahead on the time line, since each device got its place there with some error. */
+  #systemLead = 0;
   #lookedTo = 0;
   #looksWithoutEcho = 0;
   #isDecided = false;
@@ -51,6 +58,7 @@ export class EchoGuard {
   addMicrophone(heard: Int16Array, kept: Int16Array): void {
     this.#heard.append(heard);
     this.#microphone.append(kept);
+    this.#systemLead += (this.#system.end - this.#heard.end - this.#systemLead) / 25;
     this.#advance();
   }
 
@@ -77,11 +85,11 @@ export class EchoGuard {
   #look(end: number): void {
     const peakIn = (ring: SampleRing, length: number): number => peakOf(ring.slice(end - length, end));
     if (this.isSystemTheMicrophone) {
-      this.isSystemTheMicrophone = !(likeness(this.#heard, this.#system, end, this.#copyDelay) < 0.7);
+      this.isSystemTheMicrophone = !(likeness(this.#heard, this.#system, end, this.#copyDelay) < 0.9);
       return;
     }
     if (peakIn(this.#system, WINDOW) === 0 || peakIn(this.#heard, LOOK_EVERY) === 0) return;
-    const delay = this.#finder.look(this.#heard, this.#system, end);
+    const delay = this.#finder.look(this.#heard, this.#system, end, -this.#systemLead - ARRIVAL_JITTER);
     if (delay !== undefined) this.#looksWithoutEcho = 0;
     else if (peakIn(this.#system, LOOK_EVERY) >= AUDIBLE_PEAK) this.#looksWithoutEcho++;
     this.#isDecided ||= this.#looksWithoutEcho >= LOOKS_TO_DECIDE;
