@@ -3,8 +3,8 @@ import { entryPath } from "../../platform/installation.ts";
 import type { EngineFiles } from "./engine.ts";
 import type { Reply, Request } from "./thread-messages.ts";
 
-/** An idle thread ends, and gives back its memory. */
-const IDLE_MS = 60_000;
+/** An idle thread ends, and gives back its memory. One search is usually followed by more. */
+const LINGER_MS = { search: 120_000, upkeep: 3000 };
 
 /** The search thread, started when needed. It gets one request at a time, so a waiting one can still be dropped. */
 export class SearchThread {
@@ -12,11 +12,12 @@ export class SearchThread {
   #awaited: { resolve(reply: Reply): void; reject(error: unknown): void } | undefined;
   #lastTurn: Promise<unknown> = Promise.resolve();
   #idleTimer: NodeJS.Timeout | undefined;
+  #keepUntilMs = 0;
 
   constructor(private readonly files: EngineFiles) {}
 
   /** `request` is called when the turn has come, and may throw to give it up. */
-  ask(request: () => Request): Promise<Reply> {
+  ask(request: () => Exclude<Request, "close">): Promise<Reply> {
     return this.#inTurn(async () => {
       const message = request();
       clearTimeout(this.#idleTimer);
@@ -27,7 +28,10 @@ export class SearchThread {
           this.#awaited = { resolve, reject };
         });
       } finally {
-        this.#idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
+        const isSearch = message.method === "sessions" || message.method === "passages";
+        const nowMs = performance.now();
+        this.#keepUntilMs = Math.max(this.#keepUntilMs, nowMs + LINGER_MS[isSearch ? "search" : "upkeep"]);
+        this.#idleTimer = setTimeout(() => this.stop(), this.#keepUntilMs - nowMs).unref();
       }
     });
   }

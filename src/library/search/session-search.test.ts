@@ -129,7 +129,8 @@ describe("what a query matches", () => {
   });
 
   test("too many prefixes are refused", () => {
-    expect(() => scratchEngine().search("a* b* c* d* e* f* g* h* i* j* k*")).toThrow(/at most 10/);
+    const { search, passages } = scratchEngine();
+    for (const find of [search, passages]) expect(() => find("a* b* c* d* e* f* g* h* i* j* k*")).toThrow(/at most 10/);
   });
 
   test("no text breaks a search, and every highlight lies in its excerpt", () => {

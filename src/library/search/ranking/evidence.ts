@@ -12,6 +12,8 @@ const MAX_CLUES = 100;
 const MAX_TERMS = 24;
 /** Someone asked about is more often the speaker than spoken of. */
 const MENTION_SHARE = 0.3;
+/** A question tends to name its subject first, and the circumstances after. */
+const LATE_PENALTY = 0.5;
 const PAIR_SHARE = 0.5;
 /** "Financial" is a hint of "finance", and a German compound of its first part. */
 const LOOKALIKE = { chars: 5, share: 0.4 };
@@ -36,7 +38,7 @@ export function gatherEvidence(finder: Finder, clues: Clue[], widely: boolean): 
   const hintWeights = new Map<Matches, number>();
   for (const [index, clue] of wanted.entries()) {
     const matches = finder.term(clue, PASSAGE_FORMS);
-    const weight = passageRarity(scope, matches) * clue.emphasis;
+    const weight = passageRarity(scope, matches) * clue.emphasis * (1 - (LATE_PENALTY * index) / wanted.length);
     if (voices[index]) hintWeights.set(matches, weight * MENTION_SHARE);
     else subjectWeights.set(matches, weight);
     const [word, ...more] = clue.words;

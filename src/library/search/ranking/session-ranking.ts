@@ -1,4 +1,3 @@
-import { ProductError } from "../../../contract/errors.ts";
 import type { SortOrder } from "../../../contract/operations/search.ts";
 import type { Term } from "../text/query.ts";
 import type { Finder, FormWeights } from "./finder.ts";
@@ -15,8 +14,6 @@ const TITLE_WEIGHT = 1.5;
 /** So many of the best sessions are looked into for terms that stand close together. */
 const CLOSER_LOOK = 100;
 const NEAR_WORDS = 8;
-/** A short prefix reads a twentieth of the index. */
-const MAX_PREFIXES = 10;
 
 export interface WeightedMatches {
   matches: Matches;
@@ -34,16 +31,13 @@ export function rarity(holders: number, total: number): number {
 }
 
 /** From 0 to 1: each further occurrence adds less, and less in a long session. */
-export function sessionFrequency({ sessions, wordCount }: Scope, slot: number, count: number): number {
+function sessionFrequency({ sessions, wordCount }: Scope, slot: number, count: number): number {
   const relativeLength = (sessions[slot].length * sessions.length) / wordCount;
   return count / (count + SATURATION * (1 - LENGTH_SHARE + LENGTH_SHARE * relativeLength));
 }
 
 /** The sessions that hold every wanted term and no excluded one, newest first. */
 export function findHits(finder: Finder, terms: Term[]): Hits {
-  if (terms.filter(({ prefix }) => prefix).length > MAX_PREFIXES) {
-    throw new ProductError("invalid_arguments", `A query takes at most ${MAX_PREFIXES} words with *. Use fewer.`);
-  }
   const { sessions } = finder.scope;
   let slots = terms.length > 0 ? sessions.map((_, slot) => slot) : [];
   const wanted = new Set<Matches>();

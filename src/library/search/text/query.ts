@@ -1,3 +1,4 @@
+import { ProductError } from "../../../contract/errors.ts";
 import { fold, type Span, wordSpans } from "./words.ts";
 
 /** One thing that a session must hold, or must not. The span is its place in the query. */
@@ -10,6 +11,8 @@ export interface Term extends Span {
   excluded: boolean;
 }
 
+/** A short prefix reads a twentieth of the index. */
+const MAX_PREFIXES = 10;
 const QUOTES = '"“”„«»「」＂';
 const PIECE = new RegExp(
   String.raw`(?<minus>(?<!\S)-(?!-))?(?:[${QUOTES}](?<quoted>[^${QUOTES}]*)[${QUOTES}]\*?|[^\s${QUOTES}]+)`,
@@ -33,9 +36,9 @@ function joinedRuns(text: string): Span[][] {
   return runs;
 }
 
-/** Never fails: whatever is not a pair of quotes, a leading minus or a trailing star is text. */
+/** Whatever is not a pair of quotes, a leading minus or a trailing star is text, so there are no syntax errors. */
 export function parseQuery(query: string): Term[] {
-  return [...query.matchAll(PIECE)].flatMap(({ 0: text, index, groups = {} }) => {
+  const terms = [...query.matchAll(PIECE)].flatMap(({ 0: text, index, groups = {} }) => {
     const quoted = groups.quoted !== undefined;
     return (quoted ? [wordSpans(text)] : joinedRuns(text))
       .filter((run) => run.length > 0)
@@ -51,4 +54,6 @@ export function parseQuery(query: string): Term[] {
         };
       });
   });
+  if (terms.filter(({ prefix }) => prefix).length <= MAX_PREFIXES) return terms;
+  throw new ProductError("invalid_arguments", `A query takes at most ${MAX_PREFIXES} words with *. Use fewer.`);
 }
