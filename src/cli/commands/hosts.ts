@@ -7,6 +7,7 @@ import { numberArgument } from "../arguments.ts";
 import { describeScope, type TermsOptions, termsOf, withTermsOptions } from "../client-terms.ts";
 import { connectIfPossible, connectToApp } from "../connect.ts";
 import { type Reporting, report, reportingCommand, table } from "../output.ts";
+import { confirmOrStop } from "../prompts.ts";
 
 function describeMcp({ enabled, httpUrl, problem }: OutputOf<"get_mcp">): string {
   if (!enabled) return "MCP is off: no AI app can connect. Turn it on with `parrotscribe mcp enable`.";
@@ -70,7 +71,9 @@ async function connectHost(
   );
 }
 
-async function disconnectHost(host: HostId, options: Reporting): Promise<void> {
+async function disconnectHost(host: HostId, options: Reporting & { yes?: boolean }): Promise<void> {
+  // Taking access away loses nothing, so a script need not confirm it.
+  if (process.stdin.isTTY) await confirmOrStop(options, `End ${host}'s access, and forget its level and scope?`);
   const client = await connectIfPossible();
   report(options, await client.call("disconnect_host", { host, env: hostEnvironment() }), ({ wasConnected, notes }) =>
     [`${host} ${wasConnected ? "is disconnected" : "was not connected"}.`, ...notes].join("\n"),
@@ -84,7 +87,7 @@ export function hostCommands(program: Command): void {
     .action(connectHost);
   reportingCommand(program, "disconnect", "end an AI app's access, and remove its entry")
     .addArgument(new Argument("<host>", "the AI app").choices(hostIds))
-    .option("-y, --yes", "accepted for scripts; connecting again undoes this, so it does not ask")
+    .option("-y, --yes", "do not ask")
     .action(disconnectHost);
   mcpCommands(program);
 }
