@@ -7,6 +7,7 @@ import { Database } from "../../store/database.ts";
 import { addComment, deleteComment } from "../comments.ts";
 import { appendSegments, correctSegment, readSegments, speakerKeyFor } from "../segments.ts";
 import { setTags, updateSession } from "../sessions.ts";
+import { SearchEngine } from "./engine.ts";
 
 test("every kind of change shows in the next search", () => {
   const { store, say, search } = scratchEngine();
@@ -140,4 +141,14 @@ test("an index from another time is brought into line with the library", () => {
   expect(["apple", "pear", "plum"].map((word) => search(word).totalCount)).toEqual([0, 0, 1]);
   settle();
   expect(plainPages(files.indexPath, files.indexKey).includes("pear")).toBe(false);
+});
+
+test("while more than one batch is behind, a search reports progress instead of part of an answer", () => {
+  const { files, say, search } = scratchEngine();
+  for (let index = 0; index < 8; index++) say(Array(100).fill("a ".repeat(5000)));
+  const engine = new SearchEngine(files);
+  const first = engine.sessions({ viewer: "owner", query: { query: "a", limit: 1, offset: 0, sort: "newest" } });
+  engine.close();
+  expect(first).toMatchObject({ done: false, progress: { done: 6, total: 8 } });
+  expect(search("a", { limit: 1 }).totalCount).toBe(8);
 });
