@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { ProductError } from "../contract/errors.ts";
 import type { LibraryState } from "../contract/operations/app.ts";
 import type { Core } from "../platform/core.ts";
@@ -11,6 +11,13 @@ import { databasePath, Store } from "./store.ts";
 
 const NOT_SET_UP =
   "Encryption is not set up yet. Run `parrotscribe setup` in a terminal, or set PARROTSCRIBE_PASSPHRASE.";
+
+function missing(path: string): ProductError {
+  return new ProductError(
+    "library_unavailable",
+    `${path} is missing. Put it back, or run \`parrotscribe restore\` with a backup.`,
+  );
+}
 
 /** Takes a library from set-up or locked to open, and holds the services that `build` makes for the open one. */
 export class Vault<Library extends { store: Store; close(): Promise<void> }> {
@@ -74,6 +81,8 @@ export class Vault<Library extends { store: Store; close(): Promise<void> }> {
       const code = newRecoveryCode();
       const guard = await keyFile.newGuard(masterKey, passphrase);
       mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      // First, so that keys without a database always mean a loss, and never a set-up cut short.
+      writeFileSync(databasePath(this.#folder), "");
       const recovery = { wrapped: keyFile.wrapForRecovery(masterKey, code), shown };
       keyFile.writeKeyFile(this.#folder, { version: 1, guard, recovery });
       this.#open(masterKey);
@@ -136,14 +145,19 @@ export class Vault<Library extends { store: Store; close(): Promise<void> }> {
 
   // A database without its keys still counts: new keys would bury it for good.
   #exists(): boolean {
-    return existsSync(keyFile.keyFilePath(this.#folder)) || existsSync(databasePath(this.#folder));
+    return existsSync(keyFile.keyFilePath(this.#folder)) || Boolean(this.#databaseBytes());
+  }
+
+  #databaseBytes(): number | undefined {
+    return statSync(databasePath(this.#folder), { throwIfNoEntry: false })?.size;
   }
 
   #requireKeys(): keyFile.KeyFile {
     const keys = keyFile.readKeyFile(this.#folder);
     if (keys) return keys;
-    const lost = `${keyFile.keyFilePath(this.#folder)} is missing. Put it back, or run \`parrotscribe restore\` with a backup.`;
-    throw new ProductError("library_unavailable", this.#exists() ? lost : NOT_SET_UP);
+    throw this.#exists()
+      ? missing(keyFile.keyFilePath(this.#folder))
+      : new ProductError("library_unavailable", NOT_SET_UP);
   }
 
   async #replaceGuard(masterKey: Buffer, passphrase: string | undefined): Promise<void> {
@@ -154,6 +168,10 @@ export class Vault<Library extends { store: Store; close(): Promise<void> }> {
   }
 
   #open(masterKey: Buffer): void {
+    // An empty database in place of a lost one would pass for the library, and its audio would be swept away.
+    const sizeBytes = this.#databaseBytes();
+    const holdsMore = readdirSync(this.#folder).some((file) => !/^(keys\.json|library\.db)/.test(file));
+    if (sizeBytes === undefined || (sizeBytes === 0 && holdsMore)) throw missing(databasePath(this.#folder));
     const store = new Store(this.#folder, masterKey, this.core.events);
     try {
       this.#library = this.build(store);

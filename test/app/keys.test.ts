@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { PASSPHRASE } from "../support/app.ts";
@@ -65,6 +65,16 @@ test("a library whose key file is gone never gets new keys", async () => {
   expect((await app.cli(["list"])).stderr).toMatch(/keys\.json is missing.*restore/);
   await expect(app.owner.call("set_up_library", { passphrase: PASSPHRASE })).rejects.toThrow(/has a library already/);
   expect(readFileSync(join(app.home.library, "library.db")).equals(before)).toBe(true);
+});
+
+test("a library whose database is gone is not replaced by an empty one", async () => {
+  const { app } = await stoppedAppWithSession();
+  const [path, aside] = [join(app.home.library, "library.db"), join(app.scratch, "aside")];
+  renameSync(path, aside);
+  await app.serve();
+  expect((await app.cli(["list"])).stderr).toMatch(/library\.db is missing.*restore/);
+  renameSync(aside, path);
+  expect((await app.json("list")).totalCount).toBe(1);
 });
 
 test("a library from a newer version is refused with the remedy, and left as it is", async () => {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { decode } from "@toon-format/toon";
@@ -60,6 +60,7 @@ async function killThroughout<Prepared>(app: TestApp, { prepare, act, isDone }: 
 }
 
 async function expectSound(app: TestApp) {
+  await app.owner.call("new_recovery_code", {});
   const { findings } = await app.owner.call("run_doctor", {});
   const stored = findings.filter((finding) => ["library", "audio", "index"].includes(finding.area));
   expect(stored.length).toBeGreaterThan(0);
@@ -185,15 +186,18 @@ test("changing the passphrase", options, async () => {
 
 test("migrating the library", options, async () => {
   const app = await scratchApp().serve();
+  const database = join(app.home.library, "library.db");
   await killThroughout(app, {
-    // With its database gone, the library goes through every migration when it is next unlocked.
+    // With an empty database, as set-up makes it, a library goes through every migration when it is next unlocked.
     async prepare() {
       await app.stop();
-      for (const file of readdirSync(app.home.library)) if (file.includes(".db")) rmSync(join(app.home.library, file));
+      for (const file of readdirSync(app.home.library))
+        if (file !== "keys.json") rmSync(join(app.home.library, file), { recursive: true });
+      writeFileSync(database, "");
       await app.serve({ PARROTSCRIBE_PASSPHRASE: undefined });
       const unlocked = app.owner.call("unlock_library", { passphrase: PASSPHRASE });
       unlocked.catch(() => {});
-      while (!existsSync(join(app.home.library, "library.db"))) await sleep(1);
+      while (statSync(database).size === 0) await sleep(1);
       return { unlocked };
     },
     act: ({ unlocked }) => unlocked,

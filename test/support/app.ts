@@ -40,6 +40,8 @@ export class TestApp {
   readonly owner: OwnerClient;
   process: ChildProcess | undefined;
   stderr = "";
+  /** A command that prepares the app's surroundings, then replaces itself with its remaining arguments. */
+  serveUnder: string[] = [];
 
   /** `env` is laid over the defaults; `undefined` unsets a variable. */
   constructor(env: Environment = {}) {
@@ -89,7 +91,13 @@ export class TestApp {
   }
 
   spawn(args: string[], env: Environment = {}): ChildProcess {
-    return spawn(process.execPath, [entryPath("parrotscribe"), ...args], {
+    const [program, ...rest] = [
+      ...(args[0] === "serve" ? this.serveUnder : []),
+      process.execPath,
+      entryPath("parrotscribe"),
+      ...args,
+    ];
+    return spawn(program, rest, {
       env: { ...this.env, ...env },
       cwd: this.scratch,
     });
