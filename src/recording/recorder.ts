@@ -3,12 +3,12 @@ import type { Capture } from "../audio/capture.ts";
 import { localIso } from "../contract/dates.ts";
 import { ProductError } from "../contract/errors.ts";
 import { type Session, type SessionRef, sessionByKey } from "../library/sessions.ts";
-import { log, logBug } from "../platform/log.ts";
+import { log } from "../platform/log.ts";
 import { type AudioImport, importAudio } from "./import.ts";
-import { discardSession, openSession } from "./new-session.ts";
+import { openSession } from "./new-session.ts";
 import { announceStatus, type Parts, type Unfinished } from "./parts.ts";
 import { Recording } from "./recording.ts";
-import { Recovery, Turns, unfinishedSessions } from "./recovery.ts";
+import { Lock, Recovery, unfinishedSessions } from "./recovery.ts";
 import { type AgainOptions, transcribeAgain } from "./transcribe-again.ts";
 
 // Past this, the next start transcribes what is left.
@@ -57,17 +57,16 @@ export class Recorder {
         message: "A recording was cut off when parrotscribe stopped. It is kept, and the microphone is off.",
       });
     }
-    const turns = new Turns();
+    const lock = new Lock();
     for (const session of unfinished) {
       const resume = async ({ signal }: AbortController): Promise<void> => {
-        const recovery = new Recovery(this.parts, session, turns, signal);
+        const recovery = new Recovery(this.parts, session, lock, signal);
         this.unfinished.add(recovery);
         await recovery.ended;
         this.unfinished.delete(recovery);
         announceStatus(this.parts);
       };
-      if (session.state !== "importing") void this.#run(session, undefined, resume);
-      else if (session.hasAudio) this.#run(session, undefined, () => discardSession(store, session)).catch(logBug);
+      void this.#run(session, undefined, resume);
     }
   }
 

@@ -8,13 +8,15 @@ import { announceStatus, type Parts, type Unfinished } from "./parts.ts";
 import { Persistence } from "./persistence.ts";
 import { finishedTrack, Transcription } from "./transcription.ts";
 
-/** What the last run of the app left undone, oldest first. */
+/** The recordings that the last run of the app left unfinished, oldest first. */
 export function unfinishedSessions(store: Store): Session[] {
-  return store.sql<Session>(`${selectSessions} WHERE s.state != 'complete' ORDER BY s.key`).all();
+  return store
+    .sql<Session>(`${selectSessions} WHERE s.state != 'complete' AND s.state != 'importing' ORDER BY s.key`)
+    .all();
 }
 
 /** Lets one piece of work run at a time. A week of recordings made without a model must not all be read at once. */
-export class Turns {
+export class Lock {
   #isTaken = false;
   readonly #freed = new Bell();
 
@@ -37,7 +39,7 @@ export class Recovery implements Unfinished {
   constructor(
     private readonly parts: Parts,
     readonly session: Session,
-    private readonly turns: Turns,
+    private readonly lock: Lock,
     private readonly signal: AbortSignal,
   ) {
     log("recording_resumed", { wasCapturing: session.state === "recording" });
@@ -76,7 +78,7 @@ export class Recovery implements Unfinished {
     this.#transcription = transcription;
     updateSession(store, session, { durationMs: Math.max(session.durationMs, transcription.lengthMs) });
     const hasRest = tracks.some(({ lengthMs, settledMs = 0 }) => lengthMs > settledMs);
-    if (hasRest) await this.turns.take(signal, () => transcription.run(signal));
+    if (hasRest) await this.lock.take(signal, () => transcription.run(signal));
     transcription.complete();
   }
 }
