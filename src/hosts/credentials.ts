@@ -21,8 +21,8 @@ export function listProfiles(home: Home): (Profile & { id: string })[] {
   });
 }
 
-export function saveProfile(home: Home, id: string, { version, host, configFile, programs, token }: Profile): void {
-  writeJsonFile(profileFile(home, id), { version, host, configFile, programs, token });
+export function saveProfile(home: Home, id: string, { version, host, configFiles, programs, token }: Profile): void {
+  writeJsonFile(profileFile(home, id), { version, host, configFiles, programs, token });
 }
 
 export function recordSessionBus(home: Home): void {

@@ -5,6 +5,7 @@ import type { Gate } from "../operations/gate.ts";
 import type { McpControl } from "../operations/hosts.ts";
 import type { Core } from "../platform/core.ts";
 import { explain } from "../platform/failures.ts";
+import { Turns } from "../platform/turns.ts";
 import { Peers } from "./peers.ts";
 
 type Stop = () => Promise<void>;
@@ -24,7 +25,7 @@ export class McpListeners implements McpControl {
   #stopSocket: Stop | undefined;
   #http: { port: number; stop: Stop } | undefined;
   #problem: string | undefined;
-  #lastChange: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   constructor({ core, access, gate }: { core: Core; access: Access; gate: Gate }) {
     this.#core = core;
@@ -41,15 +42,17 @@ export class McpListeners implements McpControl {
   async start(): Promise<void> {
     await this.#gate.call("owner", "refresh_hosts", {}).catch(() => {});
     const { mcpEnabled, mcpHttpPort } = this.#core.settings.current;
-    await this.#inTurn(() => this.#listen(mcpEnabled, mcpHttpPort)).catch((error) => {
-      this.#problem = explain(error).message;
-    });
+    await this.#turns
+      .take(() => this.#listen(mcpEnabled, mcpHttpPort))
+      .catch((error) => {
+        this.#problem = explain(error).message;
+      });
   }
 
   /** Changes nothing when it fails. Turning MCP off turns HTTP's own switch off too. */
   set({ enabled, httpPort }: InputOf<"set_mcp">): Promise<void> {
     const { settings } = this.#core;
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const before = settings.current;
       const mcpHttpPort = enabled ? (httpPort ?? before.mcpHttpPort) : 0;
       try {
@@ -64,13 +67,7 @@ export class McpListeners implements McpControl {
   }
 
   close(): Promise<void> {
-    return this.#inTurn(() => this.#listen(false, 0));
-  }
-
-  #inTurn(change: () => Promise<void>): Promise<void> {
-    const done = this.#lastChange.then(change);
-    this.#lastChange = done.catch(() => {});
-    return done;
+    return this.#turns.take(() => this.#listen(false, 0));
   }
 
   async #listen(enabled: boolean, httpPort: number): Promise<void> {

@@ -17,16 +17,11 @@ import { entryFor, profileIn, shimLaunch } from "../hosts/launch.ts";
 import { proveConnection } from "../hosts/proof.ts";
 import { logBug } from "../platform/log.ts";
 import { type Profile, profileFile, readProfile } from "../platform/profiles.ts";
+import { Turns } from "../platform/turns.ts";
 import type { Services } from "./context.ts";
 
-let lastChange: Promise<unknown> = Promise.resolve();
-
-/** Two at once would each take the other's client for a leftover. */
-function inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-  const done = lastChange.then(change);
-  lastChange = done.catch(() => {});
-  return done;
-}
+// Two changes at once would each take the other's client for a leftover.
+const turns = new Turns();
 
 const programsOf = ({ command, args }: Launch): string[] => [command, args[0]];
 
@@ -34,10 +29,9 @@ function currentClient({ access }: Services, host: Host): ClientRecord | undefin
   return access.clients.list().findLast((client) => client.host === host.key);
 }
 
-/** The file that `connect` last wrote to, or else the one that the host reads. */
-function fileOf({ home }: Services, host: Host, env: Environment | undefined): string {
-  const written = listProfiles(home).find((profile) => profile.host === host.key)?.configFile;
-  return written ?? locate(host, env ?? process.env).file;
+/** The files that `connect` has written to. */
+function filesOf({ home }: Services, host: Host): string[] {
+  return [...new Set(listProfiles(home).flatMap((profile) => (profile.host === host.key ? profile.configFiles : [])))];
 }
 
 function writeEntry(file: string, host: Host, launch: Launch): void {
@@ -67,11 +61,17 @@ async function workingProfile(app: Services, host: Host): Promise<{ id: string; 
 async function newProfile(
   app: Services,
   host: Host,
-  configFile: string,
   terms: Partial<ClientTerms>,
 ): Promise<{ id: string; profile: Profile }> {
   // Connecting again must never widen what the owner narrowed before.
   const earlier = app.access.clients.ofHost(host.key).at(-1);
+  if (earlier?.sealedProfile && !app.vault.ifOpen) {
+    const remedy = "Run `parrotscribe` to open the library, and connect again.";
+    throw new ProductError(
+      "library_unavailable",
+      `This app's scope is stored encrypted, and must carry over. ${remedy}`,
+    );
+  }
   const inherited = earlier ? clientTerms.strip().parse(earlier) : { resultBudgetBytes: host.resultBudgetBytes };
   const given = Object.fromEntries(Object.entries(terms).filter(([, value]) => value !== undefined));
   const { client, token } = app.access.clients.add({ ...inherited, ...given, name: host.clientName, host: host.key });
@@ -79,7 +79,7 @@ async function newProfile(
   const profile = await storeCredential(app.home, client.id, token, {
     version: 1,
     host: host.key,
-    configFile,
+    configFiles: [],
     programs: programsOf(launch),
   });
   recordSessionBus(app.home);
@@ -91,7 +91,7 @@ export function connectHost(
   app: Services,
   { host: hostId, configFile: chosenFile, env, ...terms }: InputOf<"connect_host">,
 ): Promise<OutputOf<"connect_host">> {
-  return inTurn(async () => {
+  return turns.take(async () => {
     const host = hosts[hostId];
     const located = locate(host, env ?? process.env);
     const configFile = chosenFile ?? located.file;
@@ -101,10 +101,11 @@ export function connectHost(
     let connected: { id: string; profile: Profile };
     try {
       if (!wasOn) await app.mcp.set({ enabled: true });
-      connected = (await workingProfile(app, host)) ?? (await newProfile(app, host, configFile, terms));
+      connected = (await workingProfile(app, host)) ?? (await newProfile(app, host, terms));
       const launch = shimLaunch(app.home, { profile: connected.id });
       writeEntry(configFile, host, launch);
-      saveProfile(app.home, connected.id, { ...connected.profile, configFile, programs: programsOf(launch) });
+      const configFiles = [...new Set([...filesOf(app, host), configFile])];
+      saveProfile(app.home, connected.id, { ...connected.profile, configFiles, programs: programsOf(launch) });
       if (earlierIds.includes(connected.id)) app.access.clients.update(connected.id, terms);
     } catch (error) {
       await endClients(app, host, (id) => !earlierIds.includes(id));
@@ -130,20 +131,23 @@ export function disconnectHost(
   hostId: HostId,
   env: Environment | undefined,
 ): Promise<OutputOf<"disconnect_host">> {
-  return inTurn(async () => {
+  return turns.take(async () => {
     const host = hosts[hostId];
-    const configFile = fileOf(app, host, env);
+    const files = new Set([...filesOf(app, host), locate(host, env ?? process.env).file]);
     const hadClient = app.access.clients.ofHost(host.key).length > 0;
     await endClients(app, host, () => true);
     const notes: string[] = [];
     let hadEntry = false;
-    try {
-      const config = new ConfigFile(configFile, host.section);
-      hadEntry = profileIn(config.entry, app.home) !== undefined;
-      if (hadEntry) config.write(undefined);
-    } catch (error) {
-      if (!(error instanceof ProductError)) throw error;
-      notes.push(`Its access has ended, but its entry could not be removed. ${error.message}`);
+    for (const file of files) {
+      try {
+        const config = new ConfigFile(file, host.section);
+        if (profileIn(config.entry, app.home) === undefined) continue;
+        hadEntry = true;
+        config.write(undefined);
+      } catch (error) {
+        if (!(error instanceof ProductError)) throw error;
+        notes.push(`Its access has ended, but its entry could not be removed. ${error.message}`);
+      }
     }
     if (hadClient && host.name !== host.clientName)
       notes.push(`${host.clientName} share one file, so both are disconnected.`);
@@ -163,10 +167,11 @@ export function listHosts(app: Services, env: Environment | undefined): OutputOf
 /** An upgrade can move Node or the shim. An entry that points at where they were is pointed at where they are. */
 export function mendEntry({ home }: Services, profile: Profile & { id: string }): void {
   const host = hosts[profile.host as HostId];
+  const launch = shimLaunch(home, { profile: profile.id });
   try {
-    if (profileIn(new ConfigFile(profile.configFile, host.section).entry, home) !== profile.id) return;
-    const launch = shimLaunch(home, { profile: profile.id });
-    writeEntry(profile.configFile, host, launch);
+    for (const file of profile.configFiles) {
+      if (profileIn(new ConfigFile(file, host.section).entry, home) === profile.id) writeEntry(file, host, launch);
+    }
     saveProfile(home, profile.id, { ...profile, programs: programsOf(launch) });
   } catch (error) {
     logBug(error);

@@ -7,7 +7,7 @@ import { keychain } from "./keychain.ts";
 export interface Profile {
   version: 1;
   host: string;
-  configFile: string;
+  configFiles: string[];
   /** The files that the host's entry runs. */
   programs: string[];
   /** Only when there is no keychain. */

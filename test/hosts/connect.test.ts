@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { TestApp } from "../support/app.ts";
@@ -132,13 +132,14 @@ test("A6 disconnect ends access even when the host's file has been broken", asyn
   expect(await clients()).toEqual([]);
 });
 
-test("the command's own CODEX_HOME counts, and disconnect finds that file without it", async () => {
+test("the command's own CODEX_HOME counts, and disconnect finds every file that was written", async () => {
   const moved = join(app.scratch, "elsewhere", "config.toml");
   await app.cli(["connect", "codex"], { env: { CODEX_HOME: "elsewhere" } });
   expect(readFileSync(moved, "utf8")).toContain("[mcp_servers.parrotscribe]");
   expect(existsSync(hostFile(app, "codex").path)).toBe(false);
+  await app.json("connect", "codex", "--config-file", "second.toml");
   await app.json("disconnect", "codex");
-  expect(readFileSync(moved, "utf8")).toBe("");
+  for (const file of [moved, join(app.scratch, "second.toml")]) expect(readFileSync(file, "utf8")).toBe("");
 });
 
 test("an entry whose Node an upgrade has removed is mended at the next start", async () => {
@@ -150,4 +151,14 @@ test("an entry whose Node an upgrade has removed is mended at the next start", a
   editJson(join(app.home.root, "profiles", `${clientId}.json`), ({ programs }) => programs.fill(gone, 0, 1));
   await app.serve();
   expect(await reaches(file.entry())).toBe("reached");
+});
+
+test("A9 a connection is not renewed while its scope is locked away", async () => {
+  const { clientId } = await app.json("connect", "cursor", "--tags", "work");
+  await app.stop();
+  rmSync(join(app.home.root, "profiles", `${clientId}.json`));
+  await app.serve({ PARROTSCRIBE_PASSPHRASE: undefined });
+  await expect(app.owner.call("connect_host", { host: "cursor" })).rejects.toThrow("open the library");
+  await app.json("connect", "cursor");
+  expect(await clients()).toMatchObject([{ scope: { tags: ["work"] } }]);
 });
