@@ -29,7 +29,7 @@ export function stateOf({ phase, sources, problem, hasText, isDownloading }: Fac
   state: State;
   problem?: string;
 } {
-  const sourceProblem = sources.find((source) => source.problem && source.health !== "silent")?.problem;
+  const sourceProblem = sources.find(({ isUrgent }) => isUrgent)?.problem;
   if (phase === "capturing" && !sources.some(isFlowing)) return { state: "error", problem: sourceProblem };
   if (problem) return { state: "error", problem };
   if (isDownloading) return { state: "downloading", problem: sourceProblem };

@@ -35,7 +35,7 @@ function sourceRows(sources: OutputOf<"get_status">["sources"]): string[][] {
 function describeStatus(status: OutputOf<"get_status">): string {
   const { state, sessionId, elapsedSeconds = 0, isFinishing, sources, problem, backlogSeconds } = status;
   const rows = [
-    ["State", isFinishing ? `${state} (stopped; transcribing the last speech)` : state],
+    ["State", isFinishing ? `${state} (stopped, with speech still to transcribe)` : state],
     ["Problem", sources.some((source) => source.problem === problem) ? undefined : problem],
     ["Session", sessionId && `${sessionId}, ${clock(elapsedSeconds * 1000)}`],
     ["Last stop", status.stopReason],
@@ -43,7 +43,7 @@ function describeStatus(status: OutputOf<"get_status">): string {
     ["Backlog", backlogSeconds >= 1 ? clock(backlogSeconds * 1000) : undefined],
     ["Library", status.library],
     ["Model", status.model],
-    ["", status.modelNote],
+    ["", status.modelNote === problem ? undefined : status.modelNote],
     ["Speakers", status.speakerNote],
   ];
   return table(rows.filter((row): row is string[] => Boolean(row[1])));
