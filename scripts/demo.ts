@@ -9,6 +9,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { decode } from "@toon-format/toon";
 import { clock } from "../src/contract/dates.ts";
 import type { InputOf, OperationName, OutputOf } from "../src/contract/operations.ts";
+import { shimPath } from "../src/hosts/launch.ts";
 import { entryPath } from "../src/platform/installation.ts";
 
 interface Row {
@@ -67,7 +68,7 @@ try {
   const { token } = JSON.parse(await parrotscribe("client", "add", "Demo agent", "--json"));
   const shimEnv = { PARROTSCRIBE_HOME: home, PARROTSCRIBE_MCP_TOKEN: token };
   await agent.connect(
-    new StdioClientTransport({ command: process.execPath, args: [entryPath("parrotscribe-mcp-shim")], env: shimEnv }),
+    new StdioClientTransport({ command: process.execPath, args: [shimPath], env: shimEnv }),
   );
 
   const side = (name: string): string => join(import.meta.dirname, "demo", `${name}.wav`);
