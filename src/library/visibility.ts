@@ -18,7 +18,11 @@ export interface Condition {
 }
 
 /** Matches a column's speaker label against one parameter: the whole name, or its first word, in any case. */
-export const speakerMatches = (column: string): string => `instr(fold_case(${column}) || ' ', fold_case(?) || ' ') = 1`;
+export function speakerMatches(column: string): string {
+  // A call into JavaScript for each row is slow, and ASCII does not need it.
+  const folded = `iif(length(${column}) = octet_length(${column}), lower(${column}), fold_case(${column}))`;
+  return `instr(${folded} || ' ', fold_case(?) || ' ') = 1`;
+}
 
 /** The one definition of which sessions a viewer may learn of. Every query about sessions includes it. */
 export function visibleTo(viewer: Viewer, filters: SessionFilters = {}): Condition {

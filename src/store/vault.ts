@@ -4,6 +4,7 @@ import type { LibraryState } from "../contract/operations/app.ts";
 import type { Core } from "../platform/core.ts";
 import { explain } from "../platform/failures.ts";
 import { keychain } from "../platform/keychain.ts";
+import { Turns } from "../platform/turns.ts";
 import * as keyFile from "./key-file.ts";
 import { newRecoveryCode } from "./recovery-code.ts";
 import { newKey } from "./seal.ts";
@@ -24,7 +25,7 @@ export class Vault<Library extends { store: Store; close(): Promise<void> }> {
   #library: Library | undefined;
   #problem: string | undefined;
   #changes = 0;
-  #lastChange: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
   readonly #folder: string;
 
   constructor(
@@ -184,10 +185,8 @@ export class Vault<Library extends { store: Store; close(): Promise<void> }> {
   /** Changes of the keys take turns, so that two of them never work from the same old file. */
   async #inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
     this.#changes++;
-    const result = this.#lastChange.then(change);
-    this.#lastChange = result.catch(() => {});
     try {
-      return await result;
+      return await this.#turns.take(change);
     } catch (error) {
       const failure = explain(error);
       this.#problem = failure.message;

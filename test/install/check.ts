@@ -124,7 +124,7 @@ try {
     for (const [kind, source] of Object.entries({ tarball, git: `git+file://${repository}` })) {
       const user = newUser(`${kind}-${major}`, prefix);
       try {
-        user.command("npm", "install", "--global", source);
+        user.command("npm", "install", "--global", ...(kind === "git" ? ["--install-links"] : []), source);
         await recordAndServe(user);
         if (kind === "tarball") await upgrade(user, newer);
         console.log(
