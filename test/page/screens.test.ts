@@ -152,6 +152,9 @@ test("the other settings", async () => {
   await entry(page, "Launch planning").waitFor();
   expect(await oldest()).toBe(1);
 
+  await button(page, "Check").click();
+  await page.getByText("OK", { exact: true }).first().waitFor();
+
   await link(page, "Security").click();
   await checkScreen(page, "settings-security");
   await link(page, "General").click();

@@ -29,7 +29,7 @@ function overflowing(): string[] {
   const scrollsSideways = (element: Element) =>
     element.scrollWidth > element.clientWidth + 1 &&
     (element === document.documentElement || getComputedStyle(element).overflowX === "auto");
-  return [...document.querySelectorAll(":not(nav, textarea)")]
+  return [...document.querySelectorAll(":not(textarea)")]
     .filter(scrollsSideways)
     .map((element) => element.outerHTML.slice(0, 100));
 }

@@ -3,6 +3,7 @@ import { create } from "zustand";
 import type { AppEvent, Topic } from "../../contract/events.ts";
 import type { OperationName } from "../../contract/operations.ts";
 import { toast } from "../ui/toasts.tsx";
+import { client } from "./client.ts";
 import type { News } from "./connection.ts";
 import { queryClient } from "./queries.ts";
 
@@ -51,6 +52,13 @@ function refreshReads(lane: string, names: unknown[]): void {
   void refresh(lane, (query) => names.includes(query.queryKey[0]));
 }
 
+/** An approval has a dialog of its own, and what the status reports has a banner. */
+async function showNotice(message: string): Promise<void> {
+  const status = await client.call("get_status", {}).catch(() => undefined);
+  const bannered = [status?.problem, status?.stopReason, ...(status?.sources.map(({ problem }) => problem) ?? [])];
+  if (!message.includes("approval") && !bannered.includes(message)) toast(message);
+}
+
 export function followEvents(news: News): void {
   if (news.type === "online") void refresh("all", () => true);
   if (news.type === "offline") useUnconfirmed.setState({ rows: [] });
@@ -63,6 +71,5 @@ export function followEvents(news: News): void {
       (query.queryKey[1] as { sessionId?: string }).sessionId === news.sessionId;
     void refresh(news.sessionId, isAboutIt);
   }
-  // An approval has a dialog of its own.
-  if (news.type === "notice" && !news.message.includes("approval")) toast(news.message);
+  if (news.type === "notice") void showNotice(news.message);
 }

@@ -34,6 +34,12 @@ function LineNotes({ segment }: { segment: number }): ReactNode {
   ));
 }
 
+const minuteOf = (line: Segment): number => Math.floor(line.startMs / 60_000);
+
+/** A long speech names its speaker and its time again each minute. */
+const continues = (before: Segment | undefined, line: Segment): boolean =>
+  before?.speaker === line.speaker && minuteOf(before) === minuteOf(line);
+
 export const Line = memo(function Line({ segment, isStop }: { segment: number; isStop: boolean }) {
   const { sessionId, view, voiceOf } = useOpenSession();
   const line = useSegment(segment);
@@ -74,7 +80,7 @@ export const Line = memo(function Line({ segment, isStop }: { segment: number; i
       onPointerMove={() => setHovered(true)}
       onPointerLeave={() => setHovered(false)}
     >
-      {segment === 1 || before?.speaker !== line.speaker ? (
+      {segment === 1 || !continues(before, line) ? (
         <button
           type="button"
           className="line-speaker clip"

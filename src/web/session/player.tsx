@@ -72,7 +72,10 @@ export function Player({ session }: { session: Session }): ReactNode {
         }
         onError={({ currentTarget }) => {
           currentTarget.pause();
-          toast("The audio could not be played. Try again, or check the library under Settings, Storage.", "problem");
+          toast(
+            "The audio could not be played. Check your sound output, and then the library under Settings, Storage.",
+            "problem",
+          );
         }}
       />
       <IconButton className="skip" label="Back 10 seconds" icon={RotateCcw} onClick={() => skip(-SKIP_MS)} />

@@ -6,8 +6,9 @@ import { useOpenedMatch } from "../browse/search.ts";
 import { useRead } from "../connection/queries.ts";
 import { LiveBar } from "../live/live-bar.tsx";
 import { useLive } from "../live/status.ts";
+import { Back } from "../shell/back.tsx";
 import { matcherOf } from "../ui/matches.ts";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Empty, Failed, Skeleton } from "../ui/states.tsx";
 import { SessionDialogs } from "./dialogs.tsx";
 import { Header } from "./header.tsx";
 import { NoteForm, Notes } from "./notes.tsx";
@@ -98,5 +99,14 @@ export function SessionScreen({ sessionId }: { sessionId: string }): ReactNode {
       </Empty>
     );
   }
-  return <Loaded query={session}>{(data) => <Opened session={data} />}</Loaded>;
+  if (session.data) return <Opened session={session.data} />;
+  return (
+    <div className="session unopened">
+      <header className="session-bar">
+        <Back />
+        {session.isPending && <Skeleton lines={1} />}
+      </header>
+      {session.isError ? <Failed query={session} /> : <Skeleton lines={9} />}
+    </div>
+  );
 }

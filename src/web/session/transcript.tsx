@@ -57,8 +57,13 @@ function Lines({ session, firstSegment }: { session: Session; firstSegment: numb
   }, [list, spoken, isFollowing]);
 
   const toEnd = (): void => scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  const letGo = (): void => view.setState({ isFollowing: false });
-  const canScroll = (): boolean => (scroller.current?.scrollTop ?? 0) > 0 || !isActive;
+  function letGo(): void {
+    const { scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
+    if (scrollHeight > clientHeight) view.setState({ isFollowing: false });
+  }
+  function followFromEnd({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
+    if (isActive && scrollHeight - clientHeight - scrollTop < 1) view.setState({ isFollowing: true });
+  }
 
   return (
     <>
@@ -66,9 +71,9 @@ function Lines({ session, firstSegment }: { session: Session; firstSegment: numb
         className="rows"
         tabIndex={-1}
         {...roving.keys}
-        onKeyDownCapture={(event) => /^(Arrow(Up|Down)|Page|Home)/.test(event.key) && canScroll() && letGo()}
-        onWheel={(event) => (event.deltaY < 0 || !isActive) && canScroll() && letGo()}
-        onTouchMove={() => canScroll() && letGo()}
+        onKeyDownCapture={(event) => /^(Arrow(Up|Down)|Page|Home)/.test(event.key) && letGo()}
+        onWheel={(event) => (event.deltaY < 0 || !isActive) && letGo()}
+        onTouchMove={() => letGo()}
         onPointerDown={(event) => event.target === scroller.current && letGo()}
       >
         <Virtuoso
@@ -84,7 +89,7 @@ function Lines({ session, firstSegment }: { session: Session; firstSegment: numb
           increaseViewportBy={400}
           initialTopMostItemIndex={firstSegment > 1 ? { index: firstSegment - 1, align: "center" } : 0}
           rangeChanged={roving.rangeChanged}
-          atBottomStateChange={(isAtEnd) => isAtEnd && isActive && view.setState({ isFollowing: true })}
+          onScroll={(event) => followFromEnd(event.currentTarget)}
           totalListHeightChanged={() => isActive && isFollowing && requestAnimationFrame(toEnd)}
           itemContent={(index) => <Line segment={index + 1} isStop={index === roving.stop} />}
         />

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef } from "react";
+import type { ReactNode } from "react";
 import { Link, Redirect } from "wouter";
 import { Back } from "../shell/back.tsx";
 import { AiApps } from "./ai-apps.tsx";
@@ -22,10 +22,6 @@ const sections = [
 
 export function Settings({ section }: { section: string }): ReactNode {
   const open = sections.find(({ path }) => path === section);
-  const tabs = useRef<HTMLElement>(null);
-  useEffect(() => {
-    tabs.current?.querySelector(`[href$="${open?.path}"]`)?.scrollIntoView({ inline: "center", block: "nearest" });
-  }, [open]);
   if (!open) return <Redirect to="/settings/ai-apps" replace />;
   return (
     <div className="settings">
@@ -34,7 +30,7 @@ export function Settings({ section }: { section: string }): ReactNode {
           <Back />
           <h1>Settings</h1>
         </div>
-        <nav aria-label="Settings" ref={tabs}>
+        <nav aria-label="Settings">
           {sections.map(({ path, name }) => (
             <Link key={path} href={`/settings/${path}`} aria-current={path === section ? "page" : undefined}>
               {name}

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { OutputOf } from "../../contract/operations.ts";
 import { useAction, useRead } from "../connection/queries.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { Chips, Switch } from "../ui/fields.tsx";
+import { Chips, type Choice, including, Select, Switch } from "../ui/fields.tsx";
 import { size } from "../ui/format.ts";
 import { Loaded, Message, Problem, ProgressBar } from "../ui/states.tsx";
 import { Group, Row } from "./group.tsx";
@@ -59,8 +59,11 @@ function ModelRow({
   );
 }
 
+const idleTimes = ["1", "5", "30", "120"].map((minutes): Choice => [minutes, `After ${minutes} min`]);
+
 function Models(): ReactNode {
   const { values, change } = usePreferences();
+  const idleMinutes = String(values?.modelIdleMinutes ?? idleTimes[0][0]);
   return (
     <Group title="Speech model" note="It runs on this computer, and is downloaded when you first use it.">
       <Loaded query={useRead("list_models", {})}>
@@ -92,6 +95,14 @@ function Models(): ReactNode {
           </>
         )}
       </Loaded>
+      <Row label="Free its memory" hint="It loads again when it is needed.">
+        <Select
+          aria-label="Free the model’s memory"
+          value={idleMinutes}
+          choices={including(idleTimes, idleMinutes, `After ${idleMinutes} min`)}
+          onChange={(chosen) => change({ modelIdleMinutes: Number(chosen) })}
+        />
+      </Row>
       <Row label="Use the GPU" hint="Faster, where the model and the computer support it.">
         <Switch label="Use the GPU" on={values?.gpu ?? false} onChange={(gpu) => change({ gpu })} />
       </Row>
