@@ -1,9 +1,10 @@
+import { text } from "node:stream/consumers";
 import { localIso } from "../contract/dates.ts";
 import type { ImportOptions, keepingOperations } from "../contract/operations/keeping.ts";
 import { backUp } from "../library/backup/back-up.ts";
 import { inspectBackup, restoreBackup } from "../library/backup/restore.ts";
 import { placeFor, saveFile, saveInFolder, zipOf } from "../library/export/destinations.ts";
-import { contentTypes, exportAll, exportOne, exportText } from "../library/export/exports.ts";
+import { contentTypes, exportAll, exportOne } from "../library/export/exports.ts";
 import type { ImportJob } from "../library/import/importer.ts";
 import type { Session } from "../library/sessions.ts";
 import type { Context, Handlers } from "./context.ts";
@@ -33,8 +34,8 @@ export const keepingHandlers: Handlers<typeof keepingOperations> = {
   import_upload: (context, { fileName, modifiedAtMs = Date.now(), body, ...options }) =>
     context.library.keeper.importer.importUpload(fileName, modifiedAtMs, body, importJob(context, options)),
   export_session: async ({ library: { store }, session }, { sessionId, format }) => {
-    const found = session(sessionId);
-    return { fileName: exportOne(store, found, format).name, text: await exportText(store, found, format) };
+    const { name, body } = exportOne(store, session(sessionId), format);
+    return { fileName: name, text: await text(body) };
   },
   download_export: ({ library: { store }, session }, { sessionId, format }) => {
     if (sessionId === undefined) {

@@ -5,9 +5,17 @@ import { describeIssues } from "../../platform/json-file.ts";
 import { EXPORT_FORMAT, refuse, type Transcript } from "../transcript.ts";
 import { type Reading, tidy } from "./cue.ts";
 
-const moment = z.iso.datetime({ offset: true });
+const moment = z
+  .string()
+  .overwrite((text) =>
+    text
+      .trim()
+      .replace(" ", "T")
+      .replace(/([+-]\d\d)(\d\d)$/, "$1:$2"),
+  )
+  .pipe(z.iso.datetime({ offset: true, local: true, error: "write it as 2027-01-31T09:30:00+01:00" }));
 const ours = z.object({
-  version: z.literal(EXPORT_FORMAT.version, "a newer parrotscribe wrote this; upgrade to import it"),
+  version: z.int().max(EXPORT_FORMAT.version, "a newer parrotscribe wrote this; upgrade to import it"),
   title: field.title,
   startedAt: moment,
   durationMs: field.count,
@@ -18,10 +26,12 @@ const ours = z.object({
     .array(
       field.comment
         .omit({ commentId: true })
-        .extend({ author: field.name, createdAt: moment, text: z.string().max(limits.commentChars) }),
+        .extend({ author: field.name, createdAt: moment, text: z.string().normalize().max(limits.commentChars) }),
     )
     .max(limits.commentsPerSession),
-  segments: z.array(field.segment.extend({ speaker: field.name, text: z.string().max(limits.segmentChars) })),
+  segments: z.array(
+    field.segment.extend({ speaker: field.name, text: z.string().normalize().max(limits.segmentChars) }),
+  ),
 });
 
 const seconds = z
@@ -77,7 +87,7 @@ export function readJson(text: string): Transcript | Reading {
   } catch (error) {
     return refuse(`This is not valid JSON (${(error as Error).message}). Export it again.`);
   }
-  if (value.format === EXPORT_FORMAT.format) return readOurs(value);
+  if (value.format === EXPORT_FORMAT.format || "durationMs" in value) return readOurs(value);
   if (Array.isArray(value.transcription)) {
     const { result, transcription } = parse(whisperCpp, value);
     const cues = transcription.map(({ offsets, text, speaker }) => ({

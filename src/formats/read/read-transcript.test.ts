@@ -193,6 +193,19 @@ describe("segments", () => {
   });
 });
 
+test("our JSON imports after an editor respelled its date and accents", async () => {
+  const segments = [{ segment: 7, startMs: 0, endMs: 9, source: "S", speaker: "Ana", text: "Sá".normalize("NFD") }];
+  const comments = [{ author: "Bo", byAgent: false, createdAt: "2026-01-02T00:00:00Z", segment: 7, text: "Note" }];
+  const fields = { title: "T", startedAt: "2026-01-02 03:04:05+0100", durationMs: 9, tags: [], private: false };
+  expect(
+    (await read(JSON.stringify({ format: "parrotscribe", version: 1, ...fields, comments, segments }))).transcript,
+  ).toMatchObject({
+    startedAtMs: Date.parse("2026-01-02T02:04:05Z"),
+    segments: [{ text: "Sá" }],
+    comments: [{ segment: 1 }],
+  });
+});
+
 describe("title and date", () => {
   const TURNS = "\n\nAna   0:01\nHello.\n\nBo   0:05\nHi.";
   test.each([

@@ -58,11 +58,12 @@ const transcripts: fc.Arbitrary<Transcript> = fc
     })),
   }));
 
+const written = (...given: Parameters<typeof writeTranscript>) => [...writeTranscript(...given)].join("");
 const back = async (transcript: Transcript, format: Parameters<typeof writeTranscript>[1]) =>
   (
     await readTranscript({
       path: `/${exportName(transcript)}.${format}`,
-      bytes: Buffer.from(writeTranscript(transcript, format)),
+      bytes: Buffer.from(written(transcript, format)),
       modifiedAtMs: 0,
     })
   ).transcript;
@@ -92,7 +93,7 @@ test.each(["md", "txt", "srt", "vtt"] as const)(
         );
         if (format !== "srt")
           expect(read).toMatchObject({ title: transcript.title, startedAtMs: transcript.startedAtMs });
-        if (format !== "txt") expect(writeTranscript(transcript, format)).not.toMatch(/(?<!\\)<(script|i>|v Eve)/);
+        if (format !== "txt") expect(written(transcript, format)).not.toMatch(/(?<!\\)<(script|i>|v Eve)/);
       }),
       seeded,
     ),

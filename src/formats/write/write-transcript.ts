@@ -36,50 +36,57 @@ function quotedComments({ comments, segments }: Transcript, escaped: Escape): st
   });
 }
 
-const writers: Record<TextFormat, (transcript: Transcript) => string[]> = {
-  md: (transcript) => [
-    `# ${asMarkdown(tidy(transcript.title))}`,
-    byline(transcript),
-    ...quotedComments(transcript, asMarkdown),
-    ...byTime(transcript.segments).map(
-      ({ startMs, speaker, text }) =>
-        `[${clock(startMs)}] **${asMarkdown(label(speaker))}**: ${asMarkdown(tidy(text))}`,
-    ),
-  ],
-  txt: (transcript) => [
-    `${tidy(transcript.title)}\n${byline(transcript)}`,
-    ...quotedComments(transcript, String),
-    byTime(transcript.segments)
-      .map(({ startMs, speaker, text }) => `[${clock(startMs)}] ${label(speaker)}: ${tidy(text)}`)
-      .join("\n"),
-  ],
-  srt: ({ segments }) =>
-    byTime(segments).map(
-      (line, index) => `${index + 1}\n${timing(line, ",")}\n${asSrt(`${label(line.speaker)}: ${tidy(line.text)}`)}`,
-    ),
-  vtt: (transcript) => [
-    "WEBVTT",
-    `NOTE ${asWebVtt(tidy(transcript.title))}`,
-    `NOTE ${byline(transcript)}`,
-    ...byTime(transcript.segments).map(
-      (line) => `${timing(line, ".")}\n<v ${asWebVtt(tidy(line.speaker))}>${asWebVtt(tidy(line.text))}`,
-    ),
-  ],
-  json: ({ title, startedAtMs, segments, ...rest }) => [
-    JSON.stringify(
-      {
-        ...EXPORT_FORMAT,
-        title,
-        startedAt: localIso(startedAtMs),
-        ...rest,
-        segments: segments.map((line, index) => ({ segment: index + 1, ...line })),
-      },
-      null,
-      2,
-    ),
-  ],
+interface Layout {
+  /** The paragraphs above the speech. */
+  head(transcript: Transcript): string[];
+  line(line: Line, index: number): string;
+  between: string;
+}
+
+const layouts: Record<Exclude<TextFormat, "json">, Layout> = {
+  md: {
+    head: (transcript) => [
+      `# ${asMarkdown(tidy(transcript.title))}`,
+      byline(transcript),
+      ...quotedComments(transcript, asMarkdown),
+    ],
+    line: ({ startMs, speaker, text }) =>
+      `[${clock(startMs)}] **${asMarkdown(label(speaker))}**: ${asMarkdown(tidy(text))}`,
+    between: "\n\n",
+  },
+  txt: {
+    head: (transcript) => [`${tidy(transcript.title)}\n${byline(transcript)}`, ...quotedComments(transcript, String)],
+    line: ({ startMs, speaker, text }) => `[${clock(startMs)}] ${label(speaker)}: ${tidy(text)}`,
+    between: "\n",
+  },
+  srt: {
+    head: () => [],
+    line: (line, index) => `${index + 1}\n${timing(line, ",")}\n${asSrt(`${label(line.speaker)}: ${tidy(line.text)}`)}`,
+    between: "\n\n",
+  },
+  vtt: {
+    head: (transcript) => ["WEBVTT", `NOTE ${asWebVtt(tidy(transcript.title))}`, `NOTE ${byline(transcript)}`],
+    line: (line) => `${timing(line, ".")}\n<v ${asWebVtt(tidy(line.speaker))}>${asWebVtt(tidy(line.text))}`,
+    between: "\n\n",
+  },
 };
 
-export function writeTranscript(transcript: Transcript, format: TextFormat): string {
-  return `${writers[format](transcript).join("\n\n")}\n`;
+/** One segment a line. */
+function* writeJson({ title, startedAtMs, segments, ...rest }: Transcript): Generator<string> {
+  const head = { ...EXPORT_FORMAT, title, startedAt: localIso(startedAtMs), ...rest, segments: [] };
+  yield JSON.stringify(head, null, 2).replace(/\]\n\}$/, "");
+  for (const [index, line] of segments.entries()) {
+    yield `${index > 0 ? "," : ""}\n    ${JSON.stringify({ segment: index + 1, ...line })}`;
+  }
+  yield "\n  ]\n}\n";
+}
+
+/** The file in small pieces, so that a caller can pause between them. */
+export function* writeTranscript(transcript: Transcript, format: TextFormat): Generator<string> {
+  if (format === "json") return yield* writeJson(transcript);
+  const { head, line, between } = layouts[format];
+  for (const paragraph of head(transcript)) yield `${paragraph}\n\n`;
+  for (const [index, segment] of byTime(transcript.segments).entries())
+    yield (index > 0 ? between : "") + line(segment, index);
+  yield "\n";
 }

@@ -61,6 +61,11 @@ export class Shredder {
       store.sql("INSERT INTO unwiped_deletions DEFAULT VALUES").run();
       for (const session of sessions) updateSession(store, session, { state: "importing", contentHash: null });
       for (const session of [...sessions, ...audioOf]) destroyAudio(store, session);
+      // Nothing is left to transcribe.
+      const complete = store.sql(
+        "UPDATE sessions SET state = 'complete' WHERE key = ? AND state IN ('recording', 'transcribing')",
+      );
+      for (const { key } of audioOf) complete.run(key);
     });
     for (const session of audioOf) announce(store, "session", session);
   }

@@ -3,9 +3,9 @@ import { bytesOf } from "../../audio/pcm.ts";
 import { wavHeader } from "../../audio/wav-header.ts";
 import { SAMPLES_PER_MS } from "../../contract/audio.ts";
 import { ProductError } from "../../contract/errors.ts";
-import type { ExportFormat, TextFormat } from "../../contract/operations/keeping.ts";
+import type { ExportFormat } from "../../contract/operations/keeping.ts";
 import { exportName } from "../../formats/file-name.ts";
-import type { Line } from "../../formats/transcript.ts";
+import type { Line, Transcript } from "../../formats/transcript.ts";
 import { writeTranscript } from "../../formats/write/write-transcript.ts";
 import { mixDurationMs, readMix } from "../../store/audio/reader.ts";
 import { tracksOf } from "../../store/audio/tracks.ts";
@@ -16,6 +16,7 @@ import { type Session, selectSessions, sessionByKey, tagsOf } from "../sessions.
 import { visibleTo } from "../visibility.ts";
 
 const SEGMENTS_PER_READ = 2000;
+const CHUNK_CHARS = 200_000;
 
 export const contentTypes: Record<ExportFormat, string> = {
   md: "text/markdown; charset=utf-8",
@@ -33,7 +34,7 @@ export interface ExportedFile {
   body: AsyncIterable<Uint8Array>;
 }
 
-export async function exportText(store: Store, session: Session, format: TextFormat): Promise<string> {
+async function transcriptOf(store: Store, session: Session): Promise<Transcript> {
   const segments: Line[] = [];
   // Salvage may have left gaps in the numbers, and an export counts from 1 without any.
   const positions = new Map<number, number>();
@@ -53,23 +54,30 @@ export async function exportText(store: Store, session: Session, format: TextFor
     segment: segment && positions.get(segment),
   }));
   const tags = tagsOf(store, session);
-  return writeTranscript(
-    {
-      title,
-      startedAtMs,
-      durationMs,
-      language: language ?? undefined,
-      tags,
-      private: now.private === 1,
-      comments,
-      segments,
-    },
-    format,
-  );
+  return {
+    title,
+    startedAtMs,
+    durationMs,
+    language: language ?? undefined,
+    tags,
+    private: now.private === 1,
+    comments,
+    segments,
+  };
 }
 
 async function* bodyOf(store: Store, session: Session, format: ExportFormat): AsyncGenerator<Uint8Array> {
-  if (format !== "wav") return yield Buffer.from(await exportText(store, session, format));
+  if (format !== "wav") {
+    let chunk = "";
+    for (const piece of writeTranscript(await transcriptOf(store, session), format)) {
+      chunk += piece;
+      if (chunk.length < CHUNK_CHARS) continue;
+      yield Buffer.from(chunk);
+      chunk = "";
+      await yieldThread();
+    }
+    return yield Buffer.from(chunk);
+  }
   const tracks = tracksOf(store, session);
   const durationMs = await mixDurationMs(tracks);
   yield wavHeader(Math.round(durationMs * SAMPLES_PER_MS));
