@@ -53,11 +53,13 @@ function merge(prints: Voiceprint[], leastOdds: number, fewest = 1): Voiceprint[
 /** Someone who says little counts as a speaker only when they sound clearly unlike everyone who says more. */
 function withoutStrays(voices: Voiceprint[]): Voiceprint[] {
   // The longer the meeting, the more chances a known voice has to sound odd once.
-  const distinctOdds = -Math.log(1 + combine(voices).speechMs / tuning.oddMomentEveryMs);
+  const { speechMs } = combine(voices);
+  const distinctOdds = -Math.log(1 + speechMs / tuning.oddMomentEveryMs);
+  const minorMs = Math.max(tuning.minorVoiceMs, tuning.minorVoiceShare * speechMs);
   const kept: Voiceprint[] = [];
   for (const voice of voices) {
     const isDistinct = () => kept.every((other) => sameVoiceOdds(voice, other) < distinctOdds);
-    const isMajor = kept.length === 0 || voice.speechMs >= tuning.minorVoiceMs;
+    const isMajor = kept.length === 0 || voice.speechMs >= minorMs;
     if (isMajor || isDistinct()) kept.push(voice);
   }
   return kept;

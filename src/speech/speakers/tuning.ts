@@ -33,8 +33,9 @@ export const tuning = {
   /** In the pass: groups merge above these odds, and only runs of `shortestVoiceMs` can start one. */
   mergeOdds: 2,
   shortestVoiceMs: 700,
-  /** A group with less speech than this may be a known voice that sounded odd for a moment. */
+  /** A group with less speech than this, or this share, may be a known voice that sounded odd for a moment. */
   minorVoiceMs: 5000,
+  minorVoiceShare: 0.01,
   oddMomentEveryMs: 10_000,
   /** The odds that each unit of cosine with overlapping speech gives a voice. */
   blendOdds: 20,
