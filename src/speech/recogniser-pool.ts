@@ -24,7 +24,7 @@ export class RecogniserPool {
   }
 
   /** `work` gets a function that gives the running process, and starts another after a crash. */
-  async use(model: Model, isLive: boolean, work: (recogniser: () => Recogniser) => Promise<void>): Promise<void> {
+  async use(model: Model, isLive: boolean, work: (recogniser: () => Recogniser) => Promise<unknown>): Promise<void> {
     const slot = this.slots.get(model.folder) ?? { users: 0 };
     this.slots.set(model.folder, slot);
     clearTimeout(slot.idleTimer);

@@ -1,4 +1,4 @@
-import { type ChildProcess, fork } from "node:child_process";
+import { type ChildProcess, type ForkOptions, fork } from "node:child_process";
 import { entryPath } from "../platform/installation.ts";
 import type { Command, EngineSpec, JobReport, Report } from "./child/protocol.ts";
 
@@ -31,7 +31,8 @@ export class Recogniser {
       serialization: "advanced",
       // Native libraries may print what they hear.
       stdio: ["ignore", "ignore", "ignore", "ipc"],
-    });
+      windowsHide: true,
+    } as ForkOptions);
     this.ended = new Promise((resolve) => {
       const end = (cause: unknown) => {
         this.hasEnded = true;

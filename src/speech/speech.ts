@@ -6,6 +6,7 @@ import { explain } from "../platform/failures.ts";
 import { catalogue } from "./models/catalogue.ts";
 import { downloadModelFile } from "./models/download.ts";
 import { isInstalled, uninstall } from "./models/install.ts";
+import type { Model } from "./models/locate.ts";
 import { type Choice, ModelShelf, type Wish } from "./models/model-shelf.ts";
 import { RecogniserPool } from "./recogniser-pool.ts";
 import { SpeakerModelSupply } from "./speakers/supply.ts";
@@ -24,6 +25,15 @@ export interface SpeechStatus {
   backend?: string;
 }
 
+interface Seen {
+  status: SpeechStatus;
+  installed?: Model;
+}
+
+/** Another app may change the shared cache. */
+const LOOK_AGAIN_MS = 5000;
+/** A slow network must not hold up a recording's words for the sake of its labels. */
+const SPEAKER_WAIT_MS = { live: 8000, file: 60_000 };
 const GPU_NOTE = "The GPU failed, so the CPU is used until parrotscribe restarts.";
 
 /** Waits for `work`, but leaves it running when the signal aborts. */
@@ -44,8 +54,12 @@ export class Speech {
   private readonly pool: RecogniserPool;
   /** Why each model that was last asked for could not be had. */
   private readonly problems = new Map<string, string>();
+  private seen?: Seen & { atMs: number };
 
   constructor(private readonly core: Core) {
+    core.events.subscribe((event) => {
+      if (event.type === "changed") this.seen = undefined;
+    });
     setMaxListeners(0, this.closing.signal);
     this.shelf = new ModelShelf(core, this.closing.signal);
     this.pool = new RecogniserPool(core);
@@ -54,16 +68,25 @@ export class Speech {
     );
   }
 
+  /** Cheap, because every live poll asks. */
   status(): SpeechStatus {
+    if (!this.seen || performance.now() - this.seen.atMs > LOOK_AGAIN_MS) {
+      this.seen = { ...this.look(), atMs: performance.now() };
+    }
+    const { status, installed } = this.seen;
+    return { ...status, backend: installed && this.pool.backendOf(installed) };
+  }
+
+  private look(): Seen {
     try {
       const { model, note = this.pool.hasGpuFailed ? GPU_NOTE : undefined } = this.shelf.choose();
       const known = { model: model.name, note };
-      if (isInstalled(model)) return { ...known, state: "ready", backend: this.pool.backendOf(model) };
-      if (this.shelf.isBusy) return { ...known, state: "downloading", progress: this.shelf.progress };
+      if (isInstalled(model)) return { status: { ...known, state: "ready" }, installed: model };
+      if (this.shelf.isBusy) return { status: { ...known, state: "downloading", progress: this.shelf.progress } };
       const problem = this.problems.get(this.shelf.nameFor({}));
-      return { ...known, state: problem ? "error" : "missing", problem };
+      return { status: { ...known, state: problem ? "error" : "missing", problem } };
     } catch (error) {
-      return { model: this.shelf.nameFor({}), state: "error", problem: explain(error).message };
+      return { status: { model: this.shelf.nameFor({}), state: "error", problem: explain(error).message } };
     }
   }
 
@@ -82,7 +105,9 @@ export class Speech {
   /** Starts loading the model in use, if it is installed, so that the first words come sooner. */
   warm(): void {
     if (this.closing.signal.aborted || this.status().state !== "ready") return;
-    this.pool.use(this.shelf.choose().model, false, async (recogniser) => void recogniser()).catch(() => {});
+    this.provide({})
+      .then(({ model }) => this.pool.use(model, false, async (start) => this.closing.signal.aborted || start()))
+      .catch(() => {});
   }
 
   /** Resolves when every track is settled to its end. Rejects with the signal's reason when that aborts. */
@@ -93,8 +118,10 @@ export class Speech {
       signal.addEventListener("abort", () => stop.abort(signal.reason), { signal: stop.signal });
     }
     try {
-      const models = Promise.all([this.provide(job), this.speakerModels.ready()]);
-      const [{ model }, speakerFiles] = await unlessAborted(models, stop.signal);
+      void this.speakerModels.ready();
+      const { model } = await unlessAborted(this.provide(job), stop.signal);
+      const patience = AbortSignal.timeout(SPEAKER_WAIT_MS[job.mode]);
+      const speakerFiles = await unlessAborted(this.speakerModels.ready(patience), stop.signal);
       await this.pool.use(model, job.mode === "live", (recogniser) =>
         supervise({ ...job, signal: stop.signal }, recogniser, speakerFiles),
       );

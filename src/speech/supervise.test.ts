@@ -6,8 +6,8 @@ import { supervise } from "./supervise.ts";
 function scripted(act) {
   const plans = [];
   const recogniser = () => {
-    let listener;
-    let crash;
+    let listener = (_report) => {};
+    let crash = () => {};
     const ended = new Promise((resolve) => {
       crash = () => resolve(new Crash("the recogniser stopped (SIGSEGV)"));
     });

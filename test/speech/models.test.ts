@@ -87,6 +87,17 @@ test("a default that arrives whole but fails its proof gives way too", async () 
   expect(await app.json("models", "download")).toMatchObject({ note: expect.stringContaining("does not work") });
 });
 
+test("a model with a flipped bit is noticed and installed afresh", async () => {
+  await start();
+  await app.json("models", "use", tiny.source);
+  const { folder } = locateModel(join(app.scratch, "cache", "parrotscribe"), tiny.source);
+  const weights = join(folder, "cpu", "encoder.onnx");
+  const whole = readFileSync(weights);
+  writeFileSync(weights, Uint8Array.from(whole).fill(whole[5e6] ^ 1, 5e6, 5e6 + 1));
+  expect(await transcribeSample()).toMatch(/meeting starts at noon/i);
+  expect(readFileSync(weights).equals(whole)).toBe(true);
+});
+
 test("a model file on disk runs in transcribe-cpp", async () => {
   await start();
   convertToGgml(new Checkpoint(tiny.source), join(app.scratch, "tiny.bin"));

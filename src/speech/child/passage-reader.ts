@@ -33,13 +33,13 @@ export class PassageReader {
     private readonly plan: JobPlan,
     private readonly announce: (passage: Passage) => Promise<void>,
   ) {
-    this.languages = new LanguageMemory(plan.languages, [systemLanguage(), "en"]);
+    this.languages = new LanguageMemory(plan.languages, [systemLanguage, "en"]);
     this.vocabulary = new Vocabulary(plan.vocabulary);
   }
 
   /** Text for a passage that is still growing, or nothing if the engine was needed for something else. */
   async draft(utterance: Utterance, signal: AbortSignal): Promise<string> {
-    if (!this.plan.wantsDrafts || this.scheduler.waryClips > 0 || this.isHopeless(utterance)) return "";
+    if (!this.plan.wantsDrafts || this.isHopeless(utterance)) return "";
     return this.words(utterance, this.ticket(utterance, urgency.draft, signal)).catch(() => "");
   }
 

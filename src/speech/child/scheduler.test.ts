@@ -14,7 +14,7 @@ function setUp(lanes) {
   const add = (name, kind, startMs = 0, signal = new AbortController().signal) =>
     scheduler.recognise(
       { urgency: urgency[kind], startMs, signal, announce: async () => announced.push(name) },
-      { name },
+      { name, samples: [] },
     );
   const call = (index) => vi.waitUntil(() => calls[index], { interval: 1, timeout: 10_000 });
   return { scheduler, calls, announced, add, call };
@@ -34,7 +34,7 @@ test("live speech interrupts a file, which is then done again", async () => {
   expect((await call(1)).names).toEqual(["live"]);
   (await call(1)).finish();
   (await call(2)).finish();
-  expect(await file).toEqual({ name: "file" });
+  expect(await file).toMatchObject({ name: "file" });
 });
 
 test("live speech ends a draft for good", async () => {

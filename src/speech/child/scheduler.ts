@@ -25,6 +25,7 @@ interface Lane {
 }
 
 const MOST_FAILURES = 3;
+const lengthOf = (task: Task): number => (task.job as Clip).samples.length;
 const isClip = (task: Task): boolean => typeof task.job !== "function";
 
 /** Shares the engine's lanes among all jobs, and batches the clips that wait. */
@@ -91,6 +92,9 @@ export class Scheduler {
     const alike = this.waryClips === 0 && isBatchable(first) ? this.queue.filter(isBatchable) : [first];
     // A long batch of a file would hold up the recording's drafts.
     const most = this.isLive && first.urgency === urgency.file ? 1 : this.engine.batchSize;
+    // A batch takes as many steps as its longest text. The earliest clip is always in it, so none waits for ever.
+    const misfit = (task: Task) => Math.abs(lengthOf(task) - lengthOf(first));
+    if (first.urgency === urgency.file && alike.length > 1) alike.sort((a, b) => misfit(a) - misfit(b));
     const batch = alike.slice(0, Math.min(most, Math.ceil(alike.length / freeLanes)));
     this.queue = this.queue.filter((task) => !batch.includes(task));
     return batch;

@@ -19,27 +19,26 @@ export interface Pacing {
   pauseMs(lengthMs: number): number;
 }
 
-const E = (k: string, d: number) => Number(process.env[k] ?? d);
 export const pacing = {
   // A second is left for decoding, so that text is confirmed at least every 12 s.
-  live: { longestMs: 11_000, pauseMs: (lengthMs) => (lengthMs < E("LL", 7000) ? E("LP", 700) : E("LP2", 280)) },
+  live: { longestMs: 11_000, pauseMs: (lengthMs) => (lengthMs < 7000 ? 700 : 280) },
   // Nobody waits for one line of a file, so neighbouring sentences are packed and give each other context.
   file: {
-    longestMs: E("FM", 20_000),
-    pauseMs: (lengthMs) => (lengthMs < E("FL", 8000) ? E("FP", 1200) : E("FP2", 350)),
+    longestMs: 24_000,
+    pauseMs: (lengthMs) => (lengthMs < 10_000 ? 2000 : 350),
   },
 } satisfies Record<string, Pacing>;
 
-const SPEECH_STARTS = E("ON", 0.5);
-const SPEECH_GOES_ON = E("OFF", 0.35);
+const SPEECH_STARTS = 0.5;
+const SPEECH_GOES_ON = 0.35;
 /** The detector is late for a soft first sound. */
-const LEAD_FRAMES = E("LEAD", 10);
-const TAIL_FRAMES = E("TAILF", 4);
+const LEAD_FRAMES = 10;
+const TAIL_FRAMES = 4;
 /** A finished sentence needs only this pause. */
-const SENTENCE_PAUSE_MS = E("SP", 250);
+const SENTENCE_PAUSE_MS = 250;
 const LEAST_SPEECH_MS = 96;
 /** Frames on each side that count in judging a place to cut, so that a stop consonant is not taken for a pause. */
-const CUT_REACH = E("CR", 3);
+const CUT_REACH = 3;
 /** Sure speech counts against a place as much as this much loudness. */
 const SPEECH_COST_DB = 30;
 

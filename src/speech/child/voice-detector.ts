@@ -11,10 +11,10 @@ const ROW_SAMPLES = CONTEXT_SAMPLES + FRAME_SAMPLES;
 const SILENCE_PEAK = 2 ** -15;
 const STATE_SHAPE = [1, 1, 128];
 
-const TARGET_PEAK = Number(process.env.TP ?? 0.25);
-const MOST_GAIN = Number(process.env.MG ?? 30);
+const TARGET_PEAK = 0.25;
+const MOST_GAIN = 30;
 /** The level that gain control follows halves in half a second, so a quiet voice is heard right after a loud one. */
-const LEVEL_DECAY = 0.5 ** (FRAME_MS / Number(process.env.HL ?? 500));
+const LEVEL_DECAY = 0.5 ** (FRAME_MS / 500);
 
 /** Silero VAD on one source, behind gain control. */
 export class VoiceDetector {

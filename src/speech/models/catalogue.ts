@@ -7,7 +7,11 @@ export interface CatalogueModel {
   /** A file that is run as it is. Without one, the repository holds a Whisper checkpoint. */
   file?: string;
   downloadBytes: number;
+  /** Absent for Whisper, which knows nearly all. */
+  languages?: string[];
 }
+
+const parakeetLanguages = "bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk".split(" ");
 
 const whisper = (size: string, megabytes: number, description: string): CatalogueModel => ({
   name: `whisper-${size}`,
@@ -23,6 +27,7 @@ export const catalogue: CatalogueModel[] = [
     repository: "handy-computer/parakeet-ultra-gguf",
     file: "parakeet-ultra-Q8_0.gguf",
     downloadBytes: 740e6,
+    languages: parakeetLanguages,
   },
   {
     name: "parakeet-small",
@@ -30,6 +35,7 @@ export const catalogue: CatalogueModel[] = [
     repository: "handy-computer/parakeet-tdt_ctc-110m-gguf",
     file: "parakeet-tdt_ctc-110m-Q8_0.gguf",
     downloadBytes: 135e6,
+    languages: ["en"],
   },
   whisper("tiny", 154, "99 languages; the fastest and least accurate"),
   whisper("base", 293, "99 languages; keeps up on any machine"),
@@ -39,10 +45,11 @@ export const catalogue: CatalogueModel[] = [
 
 export const FALLBACK_MODEL = "whisper-base";
 
-const parakeetLanguages = "bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk".split(" ");
+export const systemLanguage = new Intl.Collator().resolvedOptions().locale.split("-")[0].replace("und", "en");
 
-export function systemLanguage(): string {
-  return new Intl.Locale(new Intl.DateTimeFormat().resolvedOptions().locale).language;
+export function unknownLanguages(name: string, spoken: string[]): string[] {
+  const known = catalogue.find((model) => model.name === name)?.languages;
+  return spoken.filter((code) => known && !known.includes(code));
 }
 
 /** The best model that this machine can run live. With no languages given, the system's stands for them. */
@@ -50,9 +57,9 @@ export function suitableModel(
   languages: string[],
   machine = { cores: availableParallelism(), memoryBytes: totalmem() },
 ): string {
-  const spoken = languages.length > 0 ? languages : [systemLanguage()];
+  const spoken = languages.length > 0 ? languages : [systemLanguage];
   const hasMemory = machine.memoryBytes > 6e9;
-  if (hasMemory && machine.cores >= 2 && spoken.every((code) => parakeetLanguages.includes(code))) return "parakeet";
+  if (hasMemory && machine.cores >= 2 && unknownLanguages("parakeet", spoken).length === 0) return "parakeet";
   if (languages.length === 1 && languages[0] === "en") return "parakeet-small";
   return hasMemory && machine.cores >= 4 ? "whisper-small" : FALLBACK_MODEL;
 }

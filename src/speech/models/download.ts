@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { createReadStream, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { open, rename, rm, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ProductError } from "../../contract/errors.ts";
 import type { OnProgress } from "../../contract/progress.ts";
+import { hashOf } from "./integrity.ts";
 import { whileLocked } from "./lock.ts";
 
 export interface ModelFile {
@@ -71,8 +71,7 @@ async function describe(wanted: ModelFile, signal: AbortSignal): Promise<Listing
 
 async function isIntact(path: string, { size, oid, lfs }: Listing): Promise<boolean> {
   const hash = lfs ? createHash("sha256") : createHash("sha1").update(`blob ${size}\0`);
-  await pipeline(createReadStream(path), hash);
-  return hash.read().toString("hex") === (lfs?.oid ?? oid);
+  return (await hashOf(path, hash)) === (lfs?.oid ?? oid);
 }
 
 /** Carries on from what `partPath` holds. */

@@ -8,12 +8,13 @@ import { entryPath } from "../../platform/installation.ts";
 import { readJsonFile, writeJsonFile } from "../../platform/json-file.ts";
 import type { EngineSpec } from "../child/protocol.ts";
 import { type DownloadOptions, downloadModelFile, modelFilePath, Refusal } from "./download.ts";
+import { fingerprint } from "./integrity.ts";
 import type { Model } from "./locate.ts";
 import { whileLocked } from "./lock.ts";
 import { prove } from "./proof.ts";
 
 /** The last thing that is written, so a model that has one is whole. */
-const proof = z.object({ gpuIsFaster: z.boolean() });
+const proof = z.object({ gpuIsFaster: z.boolean(), fingerprint: z.string() });
 const proofPath = (model: Model): string => join(model.folder, "proof.json");
 
 export function isInstalled(model: Model): boolean {
@@ -30,8 +31,26 @@ function specOn({ isCheckpoint, folder, source }: Model, device: "cpu" | "gpu"):
 
 /** How to run an installed model. */
 export function engineSpec(model: Model, mayUseGpu: boolean): EngineSpec {
-  const record = readJsonFile(proofPath(model), proof, "Remove the model with `parrotscribe models remove`.");
-  return specOn(model, mayUseGpu && record?.gpuIsFaster ? "gpu" : "cpu");
+  return specOn(model, mayUseGpu && readProof(model)?.gpuIsFaster ? "gpu" : "cpu");
+}
+
+function readProof(model: Model): z.infer<typeof proof> | undefined {
+  try {
+    return readJsonFile(proofPath(model), proof, "");
+  } catch {
+    return undefined;
+  }
+}
+
+async function fingerprintOf(model: Model): Promise<string> {
+  const [cpu, gpu] = [specOn(model, "cpu").path, specOn(model, "gpu").path];
+  const parts = model.isCheckpoint ? await readdir(cpu) : [];
+  return fingerprint([gpu, ...parts.sort().map((file) => join(cpu, file))]);
+}
+
+/** Whether an installed model's files differ from those that passed the proof. */
+export async function isDamaged(model: Model): Promise<boolean> {
+  return isInstalled(model) && readProof(model)?.fingerprint !== (await fingerprintOf(model));
 }
 
 function runConverter(args: string[], signal?: AbortSignal): Promise<unknown> {
@@ -62,7 +81,7 @@ async function convert(model: Model, { format, path }: EngineSpec, signal?: Abor
   }
 }
 
-/** Downloads, converts and proves a model, or does what is left of that. */
+/** Downloads, converts and proves a model, or does what is left of that. A damaged one is replaced. */
 export async function install(cache: string, model: Model, options: DownloadOptions): Promise<void> {
   const { signal, onProgress } = options;
   const timeOn = async (device: "cpu" | "gpu") => {
@@ -71,6 +90,7 @@ export async function install(cache: string, model: Model, options: DownloadOpti
     return prove(model.name, specOn(model, device), signal);
   };
   await whileLocked(model.folder, signal, async () => {
+    if (await isDamaged(model)) await remove(cache, model);
     if (isInstalled(model)) return;
     for (const file of model.downloads) await downloadModelFile(cache, file, options);
     await mkdir(model.folder, { recursive: true });
@@ -79,7 +99,7 @@ export async function install(cache: string, model: Model, options: DownloadOpti
       .then(() => timeOn("gpu"))
       .catch(() => Number.POSITIVE_INFINITY);
     signal?.throwIfAborted();
-    writeJsonFile(proofPath(model), { gpuIsFaster: gpuMs < cpuMs });
+    writeJsonFile(proofPath(model), { gpuIsFaster: gpuMs < cpuMs, fingerprint: await fingerprintOf(model) });
     if (model.isCheckpoint) await removeDownloads(cache, model);
   });
 }
@@ -89,11 +109,13 @@ async function removeDownloads(cache: string, model: Model): Promise<void> {
   for (const path of paths.flatMap((path) => [path, `${path}.part`])) await rm(path, { force: true });
 }
 
+async function remove(cache: string, model: Model): Promise<void> {
+  await rm(proofPath(model), { force: true });
+  await rm(model.folder, { recursive: true, force: true });
+  await removeDownloads(cache, model);
+}
+
 /** Leaves a model on the owner's disk alone, and removes only what was made from it. */
-export async function uninstall(cache: string, model: Model): Promise<void> {
-  await whileLocked(model.folder, undefined, async () => {
-    await rm(proofPath(model), { force: true });
-    await rm(model.folder, { recursive: true, force: true });
-    await removeDownloads(cache, model);
-  });
+export function uninstall(cache: string, model: Model): Promise<void> {
+  return whileLocked(model.folder, undefined, () => remove(cache, model));
 }

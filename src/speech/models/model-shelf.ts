@@ -4,8 +4,8 @@ import writeFileAtomic from "write-file-atomic";
 import { ProductError } from "../../contract/errors.ts";
 import type { OnProgress, Progress } from "../../contract/progress.ts";
 import type { Core } from "../../platform/core.ts";
-import { FALLBACK_MODEL, suitableModel } from "./catalogue.ts";
-import { install, isInstalled } from "./install.ts";
+import { FALLBACK_MODEL, suitableModel, unknownLanguages } from "./catalogue.ts";
+import { install, isDamaged, isInstalled } from "./install.ts";
 import { locateModel, type Model } from "./locate.ts";
 
 export interface Choice {
@@ -26,6 +26,8 @@ interface Installation {
   watchers: Set<OnProgress>;
   progress?: Progress;
 }
+
+const ANNOUNCE_EVERY_MS = 1000;
 
 /** While this file exists the model is passed over, so that starts are quick and need no network. */
 const setbackPath = (model: Model): string => `${model.folder}.unavailable.txt`;
@@ -61,8 +63,14 @@ export class ModelShelf {
 
   choose(wish: Wish = {}): Choice {
     const name = this.nameFor(wish);
-    if (name !== "auto") return { model: this.locate(name), isAutomatic: false };
-    const best = this.locate(suitableModel(wish.languages ?? this.core.settings.current.languages));
+    const languages = wish.languages ?? this.core.settings.current.languages;
+    if (name !== "auto") {
+      const model = this.locate(name);
+      const unknown = unknownLanguages(model.name, languages).join(", ");
+      const note = `${model.name} does not know ${unknown}. \`parrotscribe models use auto\` chooses a model that does.`;
+      return { model, isAutomatic: false, note: unknown ? note : undefined };
+    }
+    const best = this.locate(suitableModel(languages));
     if (isInstalled(best) || !existsSync(setbackPath(best))) return { model: best, isAutomatic: true };
     const reason = readFileSync(setbackPath(best), "utf8");
     const note = `Using ${FALLBACK_MODEL} in place of ${best.name}. ${reason} To try again, run \`parrotscribe models download ${best.name}\`.`;
@@ -89,19 +97,25 @@ export class ModelShelf {
   }
 
   private async install(model: Model, onProgress?: OnProgress): Promise<void> {
-    if (isInstalled(model)) return;
+    if (await isDamaged(model)) {
+      const message = "The speech model's files are damaged, so it is being installed again.";
+      this.core.events.emit({ type: "notice", message });
+    } else if (isInstalled(model)) return;
     const installation = this.installations.get(model.folder) ?? this.begin(model);
     if (onProgress) installation.watchers.add(onProgress);
     await installation.done;
   }
 
   private begin(model: Model): Installation {
+    let changedAt = 0;
     const changed = () => {
+      changedAt = performance.now();
       for (const topic of ["models", "status"] as const) this.core.events.emit({ type: "changed", topic });
     };
     const onProgress = (progress: Progress) => {
       installation.progress = progress;
       for (const watcher of installation.watchers) watcher(progress);
+      if (performance.now() - changedAt > ANNOUNCE_EVERY_MS) changed();
     };
     const done = install(this.core.home.cache, model, { onProgress, signal: this.closing })
       .then(() => rmSync(setbackPath(model), { force: true }))

@@ -8,7 +8,7 @@ import { Hypothesis } from "./hypothesis.ts";
 import { Tokens } from "./tokens.ts";
 import { encoderInputs } from "./window.ts";
 
-const THINNED = Number(process.env.STRIDE ?? 32);
+const THINNED = 32;
 const EXACT = 1;
 
 interface Attempt extends Recognition {
@@ -53,8 +53,8 @@ export class WhisperEngine implements Engine {
     try {
       for (const { samples } of clips) {
         signal.throwIfAborted();
-        const inputs = encoderInputs(samples, stride);
-        encoded.push({ keysAndValues: await this.encoder.run(inputs, keyValueNames(this.config)), bias: inputs.bias });
+        const { inputs, decoderBias } = encoderInputs(samples, stride);
+        encoded.push({ keysAndValues: await this.encoder.run(inputs, keyValueNames(this.config)), bias: decoderBias });
       }
       decoder = new BatchDecoder(this.decoder, this.config, encoded);
       return await this.decode(decoder, clips, signal);

@@ -2,6 +2,7 @@ import { closeSync, openSync, writeFileSync } from "node:fs";
 import { type Checkpoint, readJson, type Weight } from "./checkpoint.ts";
 import { quantise } from "./quantise.ts";
 import { FREQUENCY_BINS, melFilters } from "./spectrogram.ts";
+import { TokenBytes } from "./token-bytes.ts";
 
 const MAGIC = 0x67676d6c;
 /** Quantisation version 2, mostly Q8_0. */
@@ -50,17 +51,6 @@ function encode(name: string, { data, shape }: Weight): [type: number, shape: nu
   return [tensorTypes.q8, shape, toQ8(data)];
 }
 
-/** A tokenizer file writes each byte as one character, with those that do not print moved to 256 and up. */
-function tokenBytes(folder: string): Buffer[] {
-  const { vocab } = readJson<{ model: { vocab: Record<string, number> } }>(folder, "tokenizer.json").model;
-  const moved = [...Array(256).keys()].filter((byte) => byte <= 32 || (byte >= 127 && byte <= 160) || byte === 173);
-  const tokens: Buffer[] = [];
-  for (const [text, id] of Object.entries(vocab)) {
-    tokens[id] = Buffer.from([...text].map((letter) => moved[letter.charCodeAt(0) - 256] ?? letter.charCodeAt(0)));
-  }
-  return tokens;
-}
-
 /** Writes whisper.cpp's format, which transcribe-cpp runs on a GPU. */
 export function convertToGgml(checkpoint: Checkpoint, path: string): void {
   const { config } = checkpoint;
@@ -72,11 +62,9 @@ export function convertToGgml(checkpoint: Checkpoint, path: string): void {
   write([config.max_source_positions, config.d_model, config.encoder_attention_heads, config.encoder_layers]);
   write([config.max_target_positions, config.d_model, config.decoder_attention_heads, config.decoder_layers]);
   write([config.num_mel_bins, FILE_TYPE, config.num_mel_bins, FREQUENCY_BINS], melFilters(config.num_mel_bins));
-  const tokens = tokenBytes(checkpoint.folder);
-  write(
-    [tokens.length],
-    Buffer.concat(tokens.flatMap((token) => [Buffer.from(Int32Array.of(token.length).buffer), token])),
-  );
+  const tokens = new TokenBytes(readJson(checkpoint.folder, "tokenizer.json"));
+  write([tokens.count]);
+  for (let id = 0; id < tokens.count; id++) write([tokens.of(id).length], tokens.of(id));
   for (const original of checkpoint.names) {
     const name = renamings.reduce((text, [from, to]) => text.replace(from, to), original);
     const [type, shape, bytes] = encode(name, checkpoint.weight(original));

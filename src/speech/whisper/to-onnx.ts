@@ -25,7 +25,7 @@ function logMel({ graph, checkpoint }: Layers, samples: string): string {
   return graph.op("Add", [graph.op("Mul", [log, graph.scalar(Math.LOG10E / 4)]), graph.scalar(1)]);
 }
 
-/** One clip's samples to the keys and values that the decoder attends to. `window.ts` explains `frames`, `positions` and `bias`. */
+/** One clip's samples to the keys and values that the decoder attends to. `window.ts` explains the inputs. */
 function encoder(layers: Layers): void {
   const { graph } = layers;
   let x = logMel(layers, graph.input("samples"));
@@ -46,7 +46,9 @@ function encoder(layers: Layers): void {
     x = layers.addAttended(name, x, layers.attend(queries, keys, values, bias));
     x = layers.feedForward(`encoder.layers.${index}`, x);
   }
-  const states = layers.norm("encoder.layer_norm", x);
+  const pair = ["left", "right"].map((side) => graph.op("Gather", [x, graph.input(side, "Int32Array")]));
+  // Normalising makes the sum a mean.
+  const states = layers.norm("encoder.layer_norm", graph.op("Add", pair));
   for (let index = 0; index < layers.checkpoint.config.decoder_layers; index++) {
     for (const part of ["k", "v"] as const) {
       graph.output(`${part}${index}`, layers.project(`decoder.layers.${index}.encoder_attn`, part, states));

@@ -1,5 +1,6 @@
 import { Tokenizer } from "@huggingface/tokenizers";
 import { readJson } from "./checkpoint.ts";
+import { TokenBytes, type TokenizerFile } from "./token-bytes.ts";
 
 interface GenerationConfig {
   is_multilingual?: boolean;
@@ -18,14 +19,14 @@ export class Tokens {
   readonly languages = new Map<string, number>();
   /** Symbols such as ♪ and [, which describe sounds instead of quoting speech. */
   readonly suppressed: number[];
-  private readonly tokenizer: Tokenizer;
+  private readonly bytes: TokenBytes;
   private readonly control = new Map<string, number>();
   private readonly openings = new WeakMap<string[], number[]>();
 
-  constructor(folder: string) {
-    const description = readJson<{ added_tokens: { id: number; content: string }[] }>(folder, "tokenizer.json");
+  constructor(private readonly folder: string) {
+    const description = readJson<TokenizerFile>(folder, "tokenizer.json");
     const generation = readJson<GenerationConfig>(folder, "generation_config.json");
-    this.tokenizer = new Tokenizer(description, {});
+    this.bytes = new TokenBytes(description);
     for (const { id, content } of description.added_tokens) {
       const name = content.slice(2, -2);
       this.control.set(name, id);
@@ -38,16 +39,7 @@ export class Tokens {
 
   /** After these the model tells the language. The first terms are given as if they had just been said. */
   opening(vocabulary: string[]): number[] {
-    const known = this.openings.get(vocabulary);
-    if (known) return known;
-    const prompt: number[] = [];
-    for (const term of vocabulary) {
-      const ids = this.tokenizer.encode(` ${term},`, { add_special_tokens: false }).ids;
-      if (prompt.length + ids.length > MOST_PROMPT_TOKENS) break;
-      if (ids.every((id) => id < this.end)) prompt.push(...ids);
-    }
-    if (prompt.length > 0) prompt.splice(-1, 1, ...this.tokenizer.encode(".", { add_special_tokens: false }).ids);
-    const opening = [...(prompt.length > 0 ? [this.id("startofprev"), ...prompt] : []), this.id("startoftranscript")];
+    const opening = this.openings.get(vocabulary) ?? [...this.prompt(vocabulary), this.id("startoftranscript")];
     this.openings.set(vocabulary, opening);
     return opening;
   }
@@ -58,9 +50,22 @@ export class Tokens {
   }
 
   text(ids: number[]): string {
-    if (ids.length === 0) return "";
     // A character may span tokens, and the model may stop in the middle of one.
-    return this.tokenizer.decode(ids, { clean_up_tokenization_spaces: false }).replaceAll("\uFFFD", "");
+    return Buffer.concat(ids.map((id) => this.bytes.of(id)))
+      .toString()
+      .replaceAll("\uFFFD", "");
+  }
+
+  private prompt(vocabulary: string[]): number[] {
+    if (vocabulary.length === 0) return [];
+    const tokenizer = new Tokenizer(readJson(this.folder, "tokenizer.json"), {});
+    let prompt: number[] = [];
+    for (let count = 1; count <= vocabulary.length; count++) {
+      const { ids } = tokenizer.encode(` ${vocabulary.slice(0, count).join(", ")}.`, { add_special_tokens: false });
+      if (ids.length > MOST_PROMPT_TOKENS) break;
+      prompt = [this.id("startofprev"), ...ids.filter((id) => id < this.end)];
+    }
+    return prompt;
   }
 
   private id(name: string): number {

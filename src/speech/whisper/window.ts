@@ -1,10 +1,12 @@
-import { type Tensor, tensor } from "../onnx/tensor.ts";
+import { tensor } from "../onnx/tensor.ts";
 import { HOP_SAMPLES } from "./spectrogram.ts";
 
 const FRAME_SAMPLES = 2 * HOP_SAMPLES;
 const WINDOW_FRAMES = 1500;
 /** Silent frames that are computed, so that the last but one is beyond the reach of the clip. */
 const SILENT_FRAMES = 4;
+/** At each end of the clip. */
+const UNPAIRED_FRAMES = 2;
 const STRIDE_GROWTH = 0.25;
 
 /**
@@ -26,10 +28,26 @@ export function encoderInputs(clip: Float32Array, stride: number) {
     bias.push(Math.log(count));
     start += count;
   }
-  return {
+  const { left, right, decoderBias } = inPairs(bias, stride > 1 ? computed - SILENT_FRAMES : 0);
+  const inputs = {
     samples: tensor(samples, [1, 1, samples.length]),
     frames: tensor(Int32Array.from(positions, (position) => Math.min(position, computed - 2))),
     positions: tensor(Int32Array.from(positions)),
     bias: tensor(Float32Array.from(bias)),
-  } satisfies Record<string, Tensor>;
+    left: tensor(Int32Array.from(left)),
+    right: tensor(Int32Array.from(right)),
+  };
+  return { inputs, decoderBias: tensor(Float32Array.from(decoderBias)) };
+}
+
+/** The decoder reads every frame at every step, and does as well on the means of pairs of the clip's own. */
+function inPairs(bias: number[], clipFrames: number) {
+  const [left, right, decoderBias]: number[][] = [[], [], []];
+  for (let frame = 0; frame < bias.length; frame++) {
+    const isPair = frame >= UNPAIRED_FRAMES && frame < clipFrames - UNPAIRED_FRAMES;
+    left.push(frame);
+    right.push(isPair ? ++frame : frame);
+    decoderBias.push(isPair ? Math.LN2 : bias[frame]);
+  }
+  return { left, right, decoderBias };
 }
