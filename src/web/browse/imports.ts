@@ -36,7 +36,8 @@ async function runNext(): Promise<void> {
   const { id, file, cancel } = next;
   update(id, { state: "running" });
   try {
-    const onProgress = (progress: Progress): void => update(id, { progress });
+    const onProgress = (progress: Progress): void =>
+      update(id, { progress: { ...progress, label: progress.label.replace(`: ${file.name}`, "") } });
     const { sessions, failures, notes } = await upload(file, { signal: cancel.signal, onProgress });
     const message = [...failures, ...notes].map((about) => about.message).join(" ");
     update(id, { state: sessions.length > 0 ? "done" : "failed", sessionId: sessions[0]?.sessionId, message });

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Ellipsis, Link2, MessageSquarePlus, Pencil, UserRound } from "lucide-react";
 import { type KeyboardEvent, memo, type ReactNode, useState } from "react";
+import { Link } from "wouter";
 import { clock } from "../../contract/dates.ts";
 import type { Segment } from "../../contract/fields.ts";
 import { reading } from "../connection/queries.ts";
@@ -58,7 +59,7 @@ export const Line = memo(function Line({ segment, isStop }: { segment: number; i
 
   const path = `/sessions/${sessionId}?segment=${segment}`;
   const innerTabIndex = isStop ? 0 : -1;
-  const play = (): void => view.setState({ seek: { toMs: line.startMs, play: true }, target: undefined });
+  const play = (): void => view.setState({ seek: { toMs: line.startMs, play: true, segment }, target: undefined });
   const correct = (): void => view.setState({ draft: { segment, text: line.text } });
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -93,18 +94,9 @@ export const Line = memo(function Line({ segment, isStop }: { segment: number; i
       ) : (
         <span className="unseen">{line.speaker}</span>
       )}
-      <a
-        className="line-time figures"
-        href={path}
-        tabIndex={-1}
-        onClick={(event) => {
-          if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-          event.preventDefault();
-          play();
-        }}
-      >
+      <Link className="line-time figures" href={path} replace tabIndex={-1} onClick={play}>
         {clock(line.startMs)}
-      </a>
+      </Link>
       {isCorrecting ? (
         <Correction line={line} />
       ) : (

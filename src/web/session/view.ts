@@ -22,7 +22,7 @@ export interface View {
   /** A new object scrolls to the line, and marks it. */
   target?: { segment: number };
   /** A new object moves the player. */
-  seek?: { toMs: number; play: boolean };
+  seek?: { toMs: number; play: boolean; segment?: number };
   isPlaying: boolean;
   spokenSegment?: number;
   /** The transcript keeps up with the player or the recording, until the reader scrolls away. */
@@ -71,7 +71,7 @@ export function useView<Value>(select: (view: View) => Value): Value {
 }
 
 export function showLine(view: StoreApi<View>, segment: number): void {
-  view.setState({ pane: "transcript", target: { segment }, isFollowing: false });
+  view.setState(({ seek }) => ({ pane: "transcript", target: { segment }, isFollowing: seek?.segment === segment }));
 }
 
 export function pageHolding(sessionId: string, segment: number): InputOf<"get_segments"> {
