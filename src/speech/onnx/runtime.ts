@@ -17,7 +17,6 @@ const functions = {
   run: [9, "void * (void *, void *, const char **, void **, size_t, const char **, size_t, _Inout_ void **)"],
   createOptions: [10, "void * (_Out_ void **)"],
   disableMemoryPattern: [17, "void * (void *)"],
-  disableArena: [19, "void * (void *)"],
   setThreads: [24, "void * (void *, int)"],
   wrapTensor: [49, "void * (void *, void *, size_t, int64_t *, size_t, int, _Out_ void **)"],
   tensorData: [51, "void * (void *, _Out_ void **)"],

@@ -36,7 +36,6 @@ export class OnnxSession {
       call("setThreads", options, threads);
       // A pattern is kept for every input shape, and ours hardly ever repeat.
       call("disableMemoryPattern", options);
-      if (process.env.PARROTSCRIBE_NOARENA) call("disableArena", options);
       call("setOption", options, "session.force_spinning_stop", "1");
       const session: Pointer[] = [0n];
       await callAsync("createSession", environment, path, options, session);
