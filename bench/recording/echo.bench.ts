@@ -7,7 +7,7 @@ import { cancelWithAec3 } from "./aec3.ts";
 import { assembleCall, assembleCrosstalk, countMistakes, echoOf, withEcho } from "./call.ts";
 
 const { values } = parseArgs({
-  options: { seconds: { type: "string", default: "120" }, seed: { type: "string", default: "1" } },
+  options: { seconds: { type: "string", default: "120" }, seed: { type: "string", default: "2" } },
 });
 const [seconds, seed] = [Number(values.seconds), Number(values.seed)];
 

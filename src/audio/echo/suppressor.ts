@@ -13,7 +13,10 @@ const MISS_MARGIN = 2;
 const FIRST_UNPREDICTABLE_BIN = 216;
 const EDGE_BINS = 32;
 const LEAST_GAIN = 0.1;
-const OPEN_BLOCKS = 15;
+/** Under near speech a trace of echo does no harm, so the margins are taken off again. */
+const MARGINLESS = 0.3;
+/** Long enough to carry the quiet syllables between two loud ones. */
+const OPEN_BLOCKS = 22;
 const FADE_BLOCKS = 4;
 
 const window = Float64Array.from({ length: 2 * BLOCK }, (_, i) => Math.sin((Math.PI * (i + 0.5)) / (2 * BLOCK)));
@@ -45,7 +48,8 @@ export class Suppressor {
     for (let bin = 0; bin < BINS; bin++) {
       const power = powerAt(spectrum, bin);
       this.#restPower[bin] = (this.#restPower[bin] + power) / 2;
-      const gain = openness * Math.max(LEAST_GAIN, 1 - this.#left[bin] / Math.max(this.#restPower[bin], power, 1));
+      const gain =
+        openness * Math.max(LEAST_GAIN, 1 - (MARGINLESS * this.#left[bin]) / Math.max(this.#restPower[bin], power, 1));
       spectrum[2 * bin] *= gain;
       spectrum[2 * bin + 1] *= gain;
     }
