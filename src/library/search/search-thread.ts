@@ -1,10 +1,11 @@
 import { Worker } from "node:worker_threads";
 import { entryPath } from "../../platform/installation.ts";
+import { releaseFreedMemory } from "../../platform/release-memory.ts";
 import type { EngineFiles } from "./engine.ts";
 import type { Reply, Request } from "./thread-messages.ts";
 
 /** An idle thread ends, and gives back its memory. One search is usually followed by more. */
-const LINGER_MS = { search: 120_000, upkeep: 3000 };
+const LINGER_MS = { search: 60_000, upkeep: 3000 };
 
 /** The search thread, started when needed. It gets one request at a time, so a waiting one can still be dropped. */
 export class SearchThread {
@@ -31,7 +32,7 @@ export class SearchThread {
         const isSearch = message.method === "sessions" || message.method === "passages";
         const nowMs = performance.now();
         this.#keepUntilMs = Math.max(this.#keepUntilMs, nowMs + LINGER_MS[isSearch ? "search" : "upkeep"]);
-        this.#idleTimer = setTimeout(() => this.stop(), this.#keepUntilMs - nowMs).unref();
+        this.#idleTimer = setTimeout(() => this.stop().then(releaseFreedMemory), this.#keepUntilMs - nowMs).unref();
       }
     });
   }
@@ -48,7 +49,7 @@ export class SearchThread {
 
   #start(): Worker {
     let failure: unknown = new Error("The search thread ended");
-    return new Worker(entryPath("search"), { workerData: this.files })
+    return new Worker(entryPath("search"), { workerData: this.files, resourceLimits: { maxYoungGenerationSizeMb: 8 } })
       .on("message", (reply: Reply) => this.#awaited?.resolve(reply))
       .on("error", (error) => {
         failure = error;

@@ -20,7 +20,7 @@ const firstRowOf = (shelf: number): number => (shelf - SHELF_COUNT) * 2;
  */
 export class Batch {
   readonly #shelves: Lexicon[] = [];
-  #select: Statement<Buffer> | undefined;
+  #select: Statement<{ rowCount: number; bytes: Buffer }> | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -37,7 +37,7 @@ export class Batch {
 
   shelf(shelf: number): Lexicon {
     if (!this.#shelves[shelf]) {
-      const [text, starts] = this.#rows(firstRowOf(shelf), firstRowOf(shelf) + 1);
+      const [text, starts] = [0, 1].map((row) => this.#read(firstRowOf(shelf) + row));
       // The copy is aligned.
       this.#shelves[shelf] = new Lexicon(text.toString(), new Uint32Array(new Uint8Array(starts).buffer));
     }
@@ -49,8 +49,10 @@ export class Batch {
     const from = lexicon.postingsStart(first);
     const length = lexicon.postingsStart(end) - from;
     if (length === 0) return new Uint8Array();
-    const chunks = this.#rows(Math.floor(from / CHUNK_BYTES), Math.floor((from + length - 1) / CHUNK_BYTES));
-    const { buffer, byteOffset } = chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
+    const { buffer, byteOffset } = this.#read(
+      Math.floor(from / CHUNK_BYTES),
+      Math.floor((from + length - 1) / CHUNK_BYTES),
+    );
     return new Uint8Array(buffer, byteOffset + (from % CHUNK_BYTES), length);
   }
 
@@ -84,13 +86,15 @@ export class Batch {
     this.connection.exec(`DROP TABLE batch_${this.id}`);
   }
 
-  #rows(first: number, last: number): Buffer[] {
+  /** Joined by SQLite: a buffer for each row would cost as much again as decrypting it. */
+  #read(firstRow: number, lastRow = firstRow): Buffer {
     return readingIndex(() => {
-      this.#select ??= this.connection
-        .prepare<unknown[], Buffer>(`SELECT data FROM batch_${this.id} WHERE id BETWEEN ? AND ?`)
-        .pluck();
-      const rows = this.#select.all(first, last);
-      return rows.length === last - first + 1 ? rows : undefined;
+      this.#select ??= this.connection.prepare(
+        `SELECT count(*) AS rowCount, CAST(group_concat(data, '') AS BLOB) AS bytes
+         FROM batch_${this.id} WHERE id BETWEEN ? AND ?`,
+      );
+      const found = this.#select.get(firstRow, lastRow);
+      return found?.rowCount === lastRow - firstRow + 1 ? (found.bytes ?? Buffer.alloc(0)) : undefined;
     });
   }
 }

@@ -115,7 +115,7 @@ export class InvertedIndex {
     const { connection } = this.#database;
     // A write that a power cut loses is noticed by its stamp, and made again.
     connection.pragma("synchronous = NORMAL");
-    connection.pragma("cache_size = -8000");
+    connection.pragma("cache_size = -16000");
     const format = connection.pragma("user_version", { simple: true });
     if (format === 0) this.#database.transaction(() => connection.exec(schema));
     else if (format !== INDEX_FORMAT) return undefined;
