@@ -87,11 +87,7 @@ test("from first run, through a real recording, to answering an AI app, without 
   await checkScreen(page, "recording");
 
   await sound.stop();
-  await page
-    .getByRole("alert")
-    .filter({ hasText: /system audio|sound server/i })
-    .first()
-    .waitFor();
+  await page.getByRole("alert").getByText("Nothing is being recorded").waitFor();
   expect(await page.title()).toContain("check audio");
   await checkScreen(page, "recording-trouble");
   await button(page.getByRole("main"), "Stop recording").click();

@@ -1,7 +1,7 @@
 import { Mic, MicOff, Volume2, VolumeX } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLevels } from "../connection/updates.ts";
-import { type SourceHealth, sourceNames, troubleOf } from "./status.ts";
+import { isTroubled, type SourceHealth, sourceNames } from "./status.ts";
 
 const FLOOR_DB = -60;
 
@@ -13,7 +13,7 @@ export function Meter({ source, health, idle }: SourceHealth & { idle?: boolean 
   const loudness = Math.max(0, 1 - (20 * Math.log10(peak)) / FLOOR_DB);
   const Icon = icons[source][isHeard ? 0 : 1];
   return (
-    <span className="meter" data-troubled={troubleOf({ source, health }) ? "" : undefined} title={sourceNames[source]}>
+    <span className="meter" data-troubled={isTroubled({ source, health }) ? "" : undefined} title={sourceNames[source]}>
       <Icon />
       <small className="meter-name">{sourceNames[source]}</small>
       <meter className="unseen" aria-label={`${sourceNames[source]} level`} value={loudness} />

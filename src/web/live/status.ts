@@ -9,14 +9,12 @@ export type SourceHealth = Status["sources"][number];
 
 export const sourceNames = { microphone: "Microphone", system: "System audio" } as const;
 
-const troubles: Partial<Record<SourceHealth["health"], string>> = {
-  silent: "is silent",
-  lost: "was lost",
-  unavailable: "is not being recorded",
-};
+export const isTroubled = ({ health }: SourceHealth): boolean => ["silent", "lost", "unavailable"].includes(health);
 
-export const troubleOf = (source: SourceHealth): string | undefined => troubles[source.health];
-export const troubledSources = (status: Status): SourceHealth[] => status.sources.filter(troubleOf);
+/** Silent system audio alone is normal before a call begins, and in a meeting in one room. */
+export const needsAction = (status: Status): boolean =>
+  status.sources.some((one) => isTroubled(one) && !(one.source === "system" && one.health === "silent"));
+
 export const isMuted = (status: Status): boolean => status.sources.some((source) => source.health === "muted");
 
 export function useStatus(everyMs?: number): UseQueryResult<Status> {

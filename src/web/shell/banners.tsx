@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { useLink } from "../connection/client.ts";
 import { useRead } from "../connection/queries.ts";
-import { sourceNames, troubledSources, troubleOf, useLive, useStatus } from "../live/status.ts";
+import { isTroubled, type Live, needsAction, sourceNames, useLive, useStatus } from "../live/status.ts";
 import { Message } from "../ui/states.tsx";
 
 export function OfflineBanner(): ReactNode {
@@ -19,6 +19,22 @@ export function OfflineBanner(): ReactNode {
   );
 }
 
+function SourceBanner({ live }: { live: Live }): ReactNode {
+  const troubled = live.sources.filter(isTroubled);
+  if (troubled.length === 0) return null;
+  const gone = troubled.filter(({ health }) => health !== "silent").map(({ source }) => sourceNames[source]);
+  const headline = gone.length > 1 ? "Nothing is being recorded." : gone[0] && `${gone[0]} is not being recorded.`;
+  return (
+    <div className={`banner ${needsAction(live) ? "bad" : "warning"}`} role="alert">
+      <TriangleAlert />
+      <p>
+        <strong>{headline}</strong> <Message text={[...new Set(troubled.map(({ problem }) => problem))].join(" ")} />
+      </p>
+      <Link href="/settings/audio">Audio settings</Link>
+    </div>
+  );
+}
+
 /** Shown above every screen, because a meeting that is not heard cannot be repeated. */
 export function TroubleBanners(): ReactNode {
   const live = useLive();
@@ -29,18 +45,7 @@ export function TroubleBanners(): ReactNode {
   const needsCode = useRead("get_app", {}).data?.needsRecoveryCode;
   return (
     <>
-      {live &&
-        troubledSources(live).map((source) => (
-          <div className="banner bad" role="alert" key={source.source}>
-            <TriangleAlert />
-            <p>
-              <strong>
-                <Message text={source.problem ?? `${sourceNames[source.source]} ${troubleOf(source)}.`} />
-              </strong>
-            </p>
-            <Link href="/settings/audio">Audio settings</Link>
-          </div>
-        ))}
+      {live && <SourceBanner live={live} />}
       {stopReason && stopReason !== dismissed && (
         <div className="banner warning" role="alert">
           <CircleStop />

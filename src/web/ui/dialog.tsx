@@ -1,6 +1,7 @@
 import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import type { Progress } from "../../contract/progress.ts";
 import { Button } from "./button.tsx";
+import { Form, type FormProps } from "./form.tsx";
 import { Problem, ProgressBar } from "./states.tsx";
 
 interface DialogProps {
@@ -30,30 +31,17 @@ export function Dialog({ title, role, onClose, children }: DialogProps): ReactNo
   );
 }
 
-interface FormDialogProps extends Omit<DialogProps, "role"> {
+interface FormDialogProps extends Omit<DialogProps, "role">, FormProps {
   verb: string;
   danger?: boolean;
   action: { isPending: boolean; error: Error | null; progress?: Progress };
-  /** Gets the text of each named field. */
-  onSubmit(fields: Record<string, string>): void;
   extra?: ReactNode;
-}
-
-export function fieldsOf(form: HTMLFormElement): Record<string, string> {
-  return Object.fromEntries(new FormData(form)) as Record<string, string>;
 }
 
 export function FormDialog({ verb, danger, action, onSubmit, extra, children, ...dialog }: FormDialogProps): ReactNode {
   return (
     <Dialog {...dialog}>
-      <form
-        className="stack"
-        autoComplete="off"
-        onSubmit={(event) => {
-          event.preventDefault();
-          onSubmit(fieldsOf(event.currentTarget));
-        }}
-      >
+      <Form onSubmit={onSubmit}>
         {children}
         {action.progress && <ProgressBar progress={action.progress} waiting="" />}
         <Problem text={action.error?.message} />
@@ -64,7 +52,7 @@ export function FormDialog({ verb, danger, action, onSubmit, extra, children, ..
             {verb}
           </Button>
         </footer>
-      </form>
+      </Form>
     </Dialog>
   );
 }

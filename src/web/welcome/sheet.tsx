@@ -1,18 +1,16 @@
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import { fieldsOf } from "../ui/dialog.tsx";
+import { Form, type FormProps } from "../ui/form.tsx";
 import "./welcome.css";
 
-export const STEP_COUNT = 5;
+const STEP_COUNT = 5;
 
-interface SheetProps {
+interface SheetProps extends FormProps {
   icon: LucideIcon;
   title: string;
   text: string;
   /** Its place in the first run, from 1. */
   step?: number;
-  onSubmit(fields: Record<string, string>): void;
-  children: ReactNode;
   /** Stands outside the form, so it may hold forms of its own. */
   body?: ReactNode;
 }
@@ -34,16 +32,7 @@ export function Sheet({ icon: Icon, title, text, step, onSubmit, body, children 
           <p className="muted">{text}</p>
         </header>
         {body && <div className="groups">{body}</div>}
-        <form
-          className="stack"
-          autoComplete="off"
-          onSubmit={(event) => {
-            event.preventDefault();
-            onSubmit(fieldsOf(event.currentTarget));
-          }}
-        >
-          {children}
-        </form>
+        <Form onSubmit={onSubmit}>{children}</Form>
       </div>
       {step && (
         <div className="steps" role="img" aria-label={`Step ${step} of ${STEP_COUNT}`}>
