@@ -10,6 +10,7 @@ import { locateModel } from "../../src/speech/models/locate.ts";
 import { Checkpoint, checkpointFiles } from "../../src/speech/whisper/checkpoint.ts";
 import { convertToGgml } from "../../src/speech/whisper/to-ggml.ts";
 import { TestApp, until } from "../support/app.ts";
+import { dataPath, needData, needPrograms } from "../support/programs.ts";
 import { startHub } from "./hub.ts";
 
 const { cache } = findHome();
@@ -98,10 +99,14 @@ test("a model with a flipped bit is noticed and installed afresh", async () => {
   expect(readFileSync(weights).equals(whole)).toBe(true);
 });
 
-test("a model file on disk runs in transcribe-cpp", async () => {
+test("a model file on disk runs in transcribe-cpp, and writes nothing for music", async (context) => {
+  needData(context);
+  needPrograms(context, "ffmpeg");
   await start();
   convertToGgml(new Checkpoint(tiny.source), join(app.scratch, "tiny.bin"));
   expect(await app.json("models", "use", "tiny.bin")).toMatchObject({ model: expect.stringMatching(/\/tiny\.bin$/) });
+  const [{ sessionId }] = (await app.json("import", dataPath("noise", "music-jazz.flac"))).sessions;
+  expect(await app.owner.call("read_transcript", { sessionId })).toMatchObject({ totalCount: 0 });
   expect(await transcribeSample()).toMatch(/meeting starts at noon/i);
 });
 

@@ -6,6 +6,8 @@ import type { EngineSpec } from "./protocol.ts";
 /** The library names the language that it heard, but not how sure it is. */
 const CHANCE_OF_OTHER_LANGUAGE = 0.005;
 const MOST_TERMS = 30;
+/** The library keeps Whisper's sureness to itself, and its own limits let words through for music. */
+const whisperGuard = { kind: "whisper", noSpeechThold: 0.4, logprobThold: -0.5, temperatureInc: 0 } as const;
 
 /** Any model that transcribe-cpp loads, on the GPU or the CPU. */
 export async function openGgmlEngine({ path, gpu }: EngineSpec): Promise<Engine> {
@@ -19,6 +21,7 @@ export async function openGgmlEngine({ path, gpu }: EngineSpec): Promise<Engine>
 
   async function recognise(clip: Clip, signal: AbortSignal): Promise<Recognition> {
     const options: TranscribeOptions = { signal, timestamps: "none" };
+    if (model.arch === "whisper") options.family = whisperGuard;
     if (takesVocabulary && clip.vocabulary.length > 0) options.vocabulary = clip.vocabulary.slice(0, MOST_TERMS);
     const first = await session.run(clip.samples, options);
     if (!canChooseLanguage) return { text: first.text };
