@@ -66,7 +66,7 @@ function outcome(name: string, updates: Update[]) {
 const mine = outcome("parrotscribe, at an MCP client", await ours());
 const decodeMs = await oneDecodeMs();
 installPeers();
-const policies = process.argv.includes("--no-peer") ? [] : (["simulstreaming", "localagreement"] as const);
+const policies = ["simulstreaming", "localagreement"] as const;
 const peers = policies.map((policy) => outcome(`WhisperLiveKit, ${policy}`, whisperLiveKit(samples, policy)));
 const [p50, p95, wer] = (["p50", "p95", "wer"] as const).map((key) => Math.min(...peers.map((peer) => peer[key])));
 

@@ -10,6 +10,8 @@ export interface Recognition {
   text: string;
   /** From 0 to 1: how sure the model is of its words, and that there are any. Absent when it cannot say. */
   sureness?: { ofWords: number; ofSpeech: number };
+  /** The chance that it gave to the text's last token. */
+  lastChance?: number;
 }
 
 export interface Engine {

@@ -75,7 +75,9 @@ export class Job {
   private settlePassage(state: TrackState): void {
     const { source, finished } = state.track;
     const [{ lines = [], endMs }] = finished.splice(0, 1);
-    const segments = lines.filter((line) => line.text).map((line) => ({ ...line, source, voice: line.voice?.() }));
+    const segments = lines
+      .filter((line) => line.text)
+      .map(({ voice, finality: _, ...line }) => ({ ...line, source, voice: voice?.() }));
     state.settledMs = endMs;
     void this.report({ type: "settled", source, settledMs: endMs, segments });
   }

@@ -9,7 +9,8 @@ import { type Scheduler, type Ticket, urgency } from "./scheduler.ts";
 import type { Stretch } from "./segmenter.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
-export const FAILURE_MARK = "[This passage could not be transcribed.]";
+const SENTENCE_END = /(?<!\.)[.?!。？！؟।]["”»]?$/;
+const FAILURE_MARK = "[This passage could not be transcribed.]";
 
 export interface Utterance extends Stretch {
   source: Source;
@@ -21,6 +22,8 @@ export interface Utterance extends Stretch {
 export interface Line extends Omit<Turn, "voice">, Partial<Pick<Turn, "voice">> {
   text: string;
   failed?: true;
+  /** The chance that it ends a sentence. */
+  finality?: number;
 }
 
 /** Turns one job's passages into lines. */
@@ -40,7 +43,10 @@ export class PassageReader {
   /** Text for a passage that is still growing, or nothing if the engine was needed for something else. */
   async draft(utterance: Utterance, signal: AbortSignal): Promise<string> {
     if (!this.plan.wantsDrafts || this.isHopeless(utterance)) return "";
-    return this.words(utterance, this.ticket(utterance, urgency.draft, signal)).catch(() => "");
+    return this.words(utterance, this.ticket(utterance, urgency.draft, signal)).then(
+      ({ text }) => text,
+      () => "",
+    );
   }
 
   /**
@@ -64,19 +70,20 @@ export class PassageReader {
     const samples = whole.samples.subarray(...[startMs, endMs].map((ms) => (ms - whole.startMs) * SAMPLES_PER_MS));
     const speechMs = (whole.speechMs * samples.length) / whole.samples.length;
     try {
-      return { startMs, endMs, text: await this.words({ ...whole, startMs, samples, speechMs }, ticket) };
+      return { startMs, endMs, ...(await this.words({ ...whole, startMs, samples, speechMs }, ticket)) };
     } catch {
       return { startMs, endMs, text: FAILURE_MARK, failed: true };
     }
   }
 
-  private async words({ source, startMs, samples, speechMs }: Utterance, ticket: Ticket): Promise<string> {
+  private async words({ source, startMs, samples, speechMs }: Utterance, ticket: Ticket) {
     const recognition = await this.scheduler.recognise(ticket, {
       samples: atUsualLevel(samples),
       vocabulary: this.plan.vocabulary,
       chooseLanguage: (chances) => this.languages.choose(source + startMs, speechMs, chances),
     });
-    return isSpeech(recognition, speechMs) ? this.vocabulary.respell(recognition.text.trim()) : "";
+    const text = isSpeech(recognition, speechMs) ? this.vocabulary.respell(recognition.text.trim()) : "";
+    return { text, finality: SENTENCE_END.test(text) ? (recognition.lastChance ?? 1) : 0 };
   }
 
   private ticket({ source, startMs, endMs }: Utterance, urgency: number, signal: AbortSignal): Ticket {

@@ -12,12 +12,13 @@ test("a hesitation stays inside a passage, and a real pause ends it with some ai
   expect(passages).toMatchObject([{ startMs: 1640, endMs: 4424 }]);
 });
 
-test("a finished sentence needs only a short pause, unless more was said since", () => {
+test("a finished sentence needs only a short pause, unless it is in doubt or more was said since", () => {
   const segmenter = new Segmenter(0, pacing.live);
   feed(segmenter, talk(960), quiet(128));
-  segmenter.markSentenceEnd(1088);
+  segmenter.markSentenceEnd(1088, 0.9);
   expect(feed(segmenter, talk(320), quiet(416))).toEqual([]);
-  expect(segmenter.markSentenceEnd(segmenter.open.endMs)).toMatchObject({ startMs: 0, endMs: 1536 });
+  expect(segmenter.markSentenceEnd(segmenter.open.endMs, 0.5)).toBeUndefined();
+  expect(segmenter.markSentenceEnd(segmenter.open.endMs, 0.9)).toMatchObject({ startMs: 0, endMs: 1536 });
 });
 
 test("a monologue is cut within 12 s, in a pause and not in a briefer dip", () => {

@@ -34,8 +34,8 @@ const SPEECH_GOES_ON = 0.35;
 /** The detector is late for a soft first sound. */
 const LEAD_FRAMES = 10;
 const TAIL_FRAMES = 4;
-/** A finished sentence needs only this pause. */
-const SENTENCE_PAUSE_MS = 250;
+/** A finished sentence needs only a short pause. A model ends any clip with a full stop, but doubts a false one. */
+const sentencePauseMs = (chance: number): number => 250 + 1200 * Math.max(0, 0.8 - chance);
 const LEAST_SPEECH_MS = 96;
 /** Frames on each side that count in judging a place to cut, so that a stop consonant is not taken for a pause. */
 const CUT_REACH = 3;
@@ -48,7 +48,7 @@ export class Segmenter {
   private frames: Frame[] = [];
   /** How many of `frames` there are up to the last one with speech. */
   private spoken = 0;
-  private sentenceEndMs?: number;
+  private sentence?: { endMs: number; chance: number };
 
   constructor(
     /** Everything before this is in a finished passage, or is silence. */
@@ -66,9 +66,9 @@ export class Segmenter {
     return this.spoken > 0 && this.frames.length >= this.spoken + TAIL_FRAMES;
   }
 
-  /** Tells it that the words up to `endMs` end a sentence. */
-  markSentenceEnd(endMs: number): Stretch | undefined {
-    this.sentenceEndMs = endMs;
+  /** Tells it the chance that the words up to `endMs` end a sentence. */
+  markSentenceEnd(endMs: number, chance: number): Stretch | undefined {
+    this.sentence = { endMs, chance };
     return this.finishIfDue();
   }
 
@@ -87,8 +87,9 @@ export class Segmenter {
 
   private finishIfDue(): Stretch | undefined {
     if (this.isPausing) {
-      const isSentence = this.sentenceEndMs === this.startMs + (this.spoken + TAIL_FRAMES) * FRAME_MS;
-      const neededMs = isSentence ? SENTENCE_PAUSE_MS : this.pacing.pauseMs(this.spoken * FRAME_MS);
+      const endMs = this.startMs + (this.spoken + TAIL_FRAMES) * FRAME_MS;
+      const sentenceMs = this.sentence?.endMs === endMs ? sentencePauseMs(this.sentence.chance) : Infinity;
+      const neededMs = Math.min(sentenceMs, this.pacing.pauseMs(this.spoken * FRAME_MS));
       if ((this.frames.length - this.spoken) * FRAME_MS >= neededMs) return this.flush();
     }
     if (this.frames.length * FRAME_MS < this.pacing.longestMs) return undefined;

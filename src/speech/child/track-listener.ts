@@ -29,8 +29,6 @@ const DRAFT_EVERY_MS = 1000;
 /** Drafts take at most one part in this many of a core's time. */
 const DRAFT_THRIFT = 5;
 
-const endsSentence = (text = ""): boolean => /(?<!\.)[.?!。？！؟।]["”»]?$/.test(text);
-
 /** Follows one source: finds its passages, and has each recognised as early as it can be. */
 export class TrackListener {
   /** In order. The job takes them from the front. */
@@ -153,7 +151,7 @@ export class TrackListener {
     const lines = (await this.early.lines).filter((line) => line.text && !line.failed);
     if (cancel.signal.aborted) return;
     this.showDraft(utterance, lines.map((line) => line.text).join(" "));
-    if (endsSentence(lines.at(-1)?.text)) this.finish(this.segmenter.markSentenceEnd(utterance.endMs));
+    this.finish(this.segmenter.markSentenceEnd(utterance.endMs, lines.at(-1)?.finality ?? 0));
   }
 
   private async redraft(utterance: Utterance): Promise<void> {

@@ -78,9 +78,10 @@ export class WhisperEngine implements Engine {
         return chances ? hypothesis.advance(chances) : [];
       });
     }
-    return hypotheses.map(({ ids, sureness, hasDerailed }, index) => ({
+    return hypotheses.map(({ ids, sureness, lastChance, hasDerailed }, index) => ({
       text: tokens.text(ids),
       sureness: { ofWords: sureness, ofSpeech: 1 - silenceChances[index] },
+      lastChance,
       hasDerailed,
     }));
   }

@@ -23,6 +23,7 @@ export class Hypothesis {
   readonly ids: number[] = [];
   /** It looped or ran on, and was cut short. */
   hasDerailed = false;
+  lastChance = 0;
   private logChance = 0;
   private steps = 0;
   private readonly mostTokens: number;
@@ -55,6 +56,7 @@ export class Hypothesis {
     this.steps++;
     if (best === end) return [];
     this.ids.push(best);
+    this.lastChance = bestChance;
     const looped = loopLength(this.ids);
     this.hasDerailed = looped > 0 || this.ids.length >= this.mostTokens;
     this.ids.length -= looped;
