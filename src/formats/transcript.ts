@@ -8,7 +8,13 @@ export const EXPORT_MARK = "exported from parrotscribe";
 export const UNKNOWN_SPEAKER = "Speaker";
 
 /** A day-long meeting is about 1.5 MB of text in 30,000 captions. */
-export const transcriptLimits = { fileBytes: 64 * 1024 * 1024, lines: 2_000_000, segments: 250_000, hours: 1000 };
+export const transcriptLimits = {
+  fileBytes: 64 * 1024 * 1024,
+  lines: 2_000_000,
+  segments: 250_000,
+  speakers: 2000,
+  hours: 1000,
+};
 
 export type Line = Omit<Segment, "segment">;
 

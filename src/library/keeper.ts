@@ -35,7 +35,7 @@ export class Keeper {
   async close(): Promise<void> {
     this.retention.close();
     this.#closing.abort();
-    await this.turns.close();
+    await Promise.all([this.turns.close(), this.importer.close()]);
     closeSync(this.pages.descriptor);
   }
 }

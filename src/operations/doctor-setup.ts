@@ -1,6 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { listDevices } from "../audio/devices/list-devices.ts";
+import type { HostId } from "../contract/hosts.ts";
+import { listProfiles } from "../hosts/credentials.ts";
+import { profileIn } from "../hosts/launch.ts";
 import type { Remark } from "../library/doctor/findings.ts";
 import type { Context } from "./context.ts";
 
@@ -50,11 +54,32 @@ export function checkModels({ app: { speech } }: Context): Remark[] {
   return [byState[state], ...[note, speech.speakerModels.note].flatMap((message) => (message ? warning(message) : []))];
 }
 
-export function checkConnections({ app: { mcp, access } }: Context): Remark[] {
-  const { enabled, problem } = mcp.status;
-  const { length } = access.clients.list();
+/** It only reads: a test call would count as the client's use, and keep an idle connection alive. */
+async function checkHosts({ app: { home, access } }: Context): Promise<Remark[]> {
+  const [{ ConfigFile }, { hosts }] = await Promise.all([
+    import("../hosts/config-file.ts"),
+    import("../hosts/known-hosts.ts"),
+  ]);
+  return listProfiles(home).flatMap(({ id, host, configFiles, programs }) => {
+    const { name, section } = hosts[host as HostId];
+    const faults = [
+      !access.clients.find(id) && "its access has ended",
+      !configFiles.some((file) => profileIn(new ConfigFile(file, section).entry, home) === id) &&
+        "its configuration no longer has the entry",
+      !programs.every((program) => existsSync(program)) && "the program that it starts has moved",
+    ];
+    const fault = faults.find(Boolean);
+    return fault
+      ? warning(`${name} cannot connect: ${fault}. Run \`parrotscribe connect ${host}\`.`)
+      : ok(`${name} is connected.`);
+  });
+}
+
+export async function checkConnections(context: Context): Promise<Remark[]> {
+  const { enabled, problem } = context.app.mcp.status;
+  const { length } = context.app.access.clients.list();
   if (problem) return [{ status: "problem", message: problem }];
-  if (enabled) return [ok(`MCP is on. Clients: ${length}.`)];
+  if (enabled) return [ok(`MCP is on. Clients: ${length}.`), ...(await checkHosts(context))];
   return [
     length > 0 ? warning("MCP is off, so no AI app can connect. Run `parrotscribe mcp enable`.") : ok("MCP is off."),
   ];

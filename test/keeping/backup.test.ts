@@ -1,13 +1,14 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { databasePath } from "../../src/store/store.ts";
 import { PASSPHRASE, type TestApp, until } from "../support/app.ts";
 import { seedAudio, tone } from "../support/audio.ts";
 import { scratchApp, sharedApp } from "../support/fixtures.ts";
+import { keychainPrograms, TestKeychain } from "../support/keychain.ts";
 import { seedSession } from "../support/library.ts";
-import { demoMeeting } from "../support/programs.ts";
+import { demoMeeting, needPrograms } from "../support/programs.ts";
 import { contentsOf, destroyPage, importWord, put } from "./helpers.ts";
 
 const source = sharedApp();
@@ -158,4 +159,25 @@ test("a backup made during a recording holds it so far, and the recording goes o
   expect(restored.segments[0]).toMatchObject({ text: heard.text, startMs: heard.startMs });
   expect(restored.durationSeconds * 1000).toBeGreaterThan(heard.endMs - 1500);
   expect(restored.hasAudio).toBe(true);
+});
+
+test("a keychain opens its own backups, and the restored library gets an entry of its own", async (context) => {
+  needPrograms(context, ...keychainPrograms);
+  const keychain = await TestKeychain.start();
+  onTestFinished(() => keychain.dispose());
+  const env = { ...keychain.env, ...NO_PASSPHRASE };
+  const [first, second, elsewhere] = await Promise.all(
+    [env, env, NO_PASSPHRASE].map((given) => scratchApp(given).serve()),
+  );
+  await first.owner.call("set_up_library", {});
+  await importWord(first, "mine");
+  const { path } = await first.json("backup");
+  expect((await elsewhere.owner.call("inspect_backup", { path })).opensWith).toBe("recovery_code");
+
+  expect(await second.json("restore", path)).toEqual({ sessionCount: 1 });
+  await second.owner.call("change_passphrase", { passphrase: PASSPHRASE });
+  await first.stop();
+  await first.serve();
+  await until(async () => (await first.owner.call("get_app", {})).library !== "initializing");
+  expect(await contentsOf(first)).toHaveLength(1);
 });

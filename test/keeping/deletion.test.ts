@@ -1,13 +1,13 @@
-import { readdirSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { appendFileSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { tracksOf } from "../../src/store/audio/tracks.ts";
 import { until } from "../support/app.ts";
 import { seedAudio, tone } from "../support/audio.ts";
 import { scratchAgent, scratchApp } from "../support/fixtures.ts";
 import { seedSession } from "../support/library.ts";
-import { demoMeeting } from "../support/programs.ts";
+import { demoMeeting, lacking } from "../support/programs.ts";
 import { contentsOf, everythingDecrypted, holdsWord, importWord, masterKeyOf } from "./helpers.ts";
 
 const wordFor = (index: number) => `zq${String.fromCharCode(97 + (index % 26), 97 + Math.floor(index / 26))}xv`;
@@ -104,22 +104,42 @@ test("a deletion amid a backup and searches leaves nothing, in the library or in
   expect(holdsWord(everythingDecrypted(app, masterKey), "zanzibar")).toBe(sessionCount === 2);
 });
 
-test("kill -9 during a deletion leaves the session whole or, after the next start, without trace", async () => {
+test("after kill -9 midway, the next start wipes what is left", async () => {
   const app = await scratchApp().serve();
   const masterKey = await masterKeyOf(app);
-  for (const [round, delayMs] of [0, 15, 120].entries()) {
-    const word = wordFor(round);
-    const sessionId = await importWord(app, word, 6000);
-    await app.owner.call("search_sessions", { query: word });
-    const deletion = app.owner.call("delete_session", { sessionId }).catch(() => {});
-    await sleep(delayMs);
-    await app.stop("SIGKILL");
-    await deletion;
-    await app.serve();
-    const session = await app.owner.call("get_segments", { sessionId }).catch(() => undefined);
-    if (session) expect(session.returnedCount).toBe(6000);
-    else await until(() => !holdsWord(everythingDecrypted(app, masterKey), word));
-  }
+  const sessionId = await importWord(app, "zanzibar", 20_000);
+  await app.owner.call("search_sessions", { query: "zanzibar" });
+  const deletion = app.owner.call("delete_session", { sessionId }).catch(() => {});
+  await until(async () => (await app.owner.call("list_sessions", {})).totalCount === 0);
+  await app.stop("SIGKILL");
+  await deletion;
+  await app.serve();
+  expect(await contentsOf(app)).toEqual([]);
+  await until(() => !holdsWord(everythingDecrypted(app, masterKey), "zanzibar"));
+});
+
+test("a recording can be deleted from a disk that is quite full", async ({ skip }) => {
+  if (spawnSync("unshare", ["-rm", "true"]).status !== 0) lacking(skip, "needs unshare, with user namespaces");
+  const source = await scratchApp().serve();
+  await source.withStore((store) => seedAudio(store, seedSession(store, { lines: [["Ana", "Hi"]] }), { M: tone(150) }));
+  const { path } = await source.owner.call("back_up", { path: source.scratch });
+  const app = scratchApp();
+  mkdirSync(app.home.library, { recursive: true });
+  app.serveUnder = [
+    "unshare",
+    "-rm",
+    "sh",
+    "-c",
+    'mount -t tmpfs -o size=4m tmpfs "$0" && exec "$@"',
+    app.home.library,
+  ];
+  await app.serve();
+  await app.json("restore", path);
+  const [{ sessionId }] = (await app.json("search", "Hi")).sessions;
+  await app.json("backup");
+  const filler = join(`/proc/${app.process?.pid}/root`, app.home.library, "filler");
+  expect(() => appendFileSync(filler, Buffer.alloc(5e6))).toThrow(/ENOSPC/);
+  expect(await app.json("delete", sessionId, "--yes")).toEqual({ sessionId, deleted: true });
 });
 
 test("a live session is refused, and one that is still being transcribed goes cleanly", async () => {

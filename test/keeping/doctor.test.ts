@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { indexPath } from "../../src/library/search/index-file.ts";
@@ -130,4 +130,13 @@ test("it covers every area, names damaged audio, and makes a damaged index again
   expect([status, about("audio")]).toEqual([1, expect.stringContaining('0.5 s of "Board"')]);
   expect((await doctor(app, "--rebuild-index", "--skip-audio")).about("index")).toMatch(/made again/);
   expect((await app.json("search", "zanzibar")).totalCount).toBe(1);
+});
+
+test("it notices an AI app whose entry is gone", async () => {
+  const app = await scratchApp().serve();
+  mkdirSync(join(app.scratch, "user", ".cursor"));
+  const { configFile } = await app.owner.call("connect_host", { host: "cursor" });
+  expect((await doctor(app)).about("connections")).toContain("ok: Cursor is connected");
+  writeFileSync(configFile, "{}");
+  expect((await doctor(app)).about("connections")).toMatch(/warning: Cursor cannot connect.*connect cursor/);
 });

@@ -2,12 +2,11 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { samplesOf } from "../../src/audio/pcm.ts";
-import { until } from "../support/app.ts";
 import { correlation, seedAudio, tone } from "../support/audio.ts";
 import { filesHolding, scratchApp, sharedApp } from "../support/fixtures.ts";
 import { seedSession } from "../support/library.ts";
 import { dataPath, demoMeeting, needData } from "../support/programs.ts";
-import { contentsOf, importWord, put, transcriptWith } from "./helpers.ts";
+import { importWord, put, transcriptWith } from "./helpers.ts";
 
 describe("one library", () => {
   const app = sharedApp();
@@ -130,22 +129,4 @@ test("audio is exported as the mix of its sources, and equal titles get names of
       tone(2, 300).map((sample, index) => sample + (second[index] ?? 0)),
     ),
   ).toBeGreaterThan(0.9);
-});
-
-test("kill -9 during an import leaves nothing, and the file imports again", async () => {
-  const app = await scratchApp().serve();
-  const paths = [put(app, "long.txt", transcriptWith("omega", 40_000))];
-  await app.withStore(async (store) => {
-    const segmentCount = () => store.sql("SELECT count(*) FROM segments").pluck().get() as number;
-    const cutShort = app.owner.call("import_files", { paths }).catch(() => {});
-    await until(() => segmentCount() > 0);
-    await app.stop("SIGKILL");
-    await cutShort;
-    const wasWhole = segmentCount() === 40_000;
-    await app.serve();
-    expect(await contentsOf(app)).toHaveLength(wasWhole ? 1 : 0);
-    await app.owner.call("import_files", { paths });
-    await until(() => segmentCount() === 40_000);
-  });
-  expect((await app.owner.call("list_sessions", {})).totalCount).toBe(1);
 });

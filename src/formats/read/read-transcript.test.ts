@@ -248,6 +248,11 @@ test.each(
     ["", "a.txt", /empty/],
     ["WEBVTT\n\n", "a.vtt", /no speech/],
     [`WEBVTT\n\n00:01.000 --> 00:02.000\n${"<i>".repeat(100_000)}x`, "a.vtt", /nests/],
+    [
+      Array.from({ length: 2001 }, (_, n) => `Term${n}: what it means in plain words.`).join("\n"),
+      "a.txt",
+      /2000 speakers/,
+    ],
     ["%PDF-1.7", "a.txt", /PDF/],
     ["<!DOCTYPE html><p>Sign in to download</p>", "a.vtt", /web page/],
     ["Access denied", "a.srt", /no times/],

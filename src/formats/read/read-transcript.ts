@@ -99,6 +99,9 @@ export async function readTranscript(file: TranscriptFile): Promise<ReadResult> 
   const { segments, durationMs } = result.transcript;
   if (segments.length > transcriptLimits.segments)
     refuse(`This has over ${transcriptLimits.segments} segments. Split it into meetings.`);
+  if (new Set(segments.map(({ speaker }) => speaker)).size > transcriptLimits.speakers) {
+    refuse(`This names over ${transcriptLimits.speakers} speakers, so it is probably a list and not a transcript.`);
+  }
   if (segments.reduce((last, { endMs }) => Math.max(last, endMs), durationMs) > transcriptLimits.hours * HOUR_MS) {
     refuse(`Its times run past ${transcriptLimits.hours} hours. Check that they count from the meeting's start.`);
   }

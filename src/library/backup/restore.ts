@@ -17,6 +17,8 @@ interface Opened {
   masterKey: Buffer;
   /** What will guard the restored library. */
   keys: KeyFile;
+  /** Its keychain entry may be another home's, which changing the passphrase here would delete. */
+  needsOwnGuard?: boolean;
 }
 
 const isUnderWay = new WeakSet<AnyVault>();
@@ -41,7 +43,7 @@ async function openUnasked(vault: AnyVault, path: string, header: BackupHeader):
     if (fits) return { masterKey: current, keys: vault.keys };
   }
   const masterKey = await openGuard(header.keys.guard, undefined).catch(() => undefined);
-  return masterKey && { masterKey, keys: header.keys };
+  return masterKey && { masterKey, keys: header.keys, needsOwnGuard: true };
 }
 
 async function openWithSecret(
@@ -103,11 +105,11 @@ export async function restoreBackup(
     const header = await readBackupHeader(path);
     requireAllowed();
     const unasked = input.recoveryCode === undefined ? await openUnasked(vault, path, header) : undefined;
-    const { masterKey, keys } = unasked ?? (await openWithSecret(header, input));
+    const { masterKey, keys, needsOwnGuard } = unasked ?? (await openWithSecret(header, input));
     const sessionCount = await withJobThread((thread) =>
       thread.run("unpackBackup", { path, header, masterKey, folder: staging }, job),
     );
-    writeKeyFile(staging, keys);
+    writeKeyFile(staging, needsOwnGuard ? { ...keys, guard: await newGuard(masterKey, undefined) } : keys);
     requireAllowed();
     await vault.replace(async () => {
       commitRestore(folder);

@@ -1,7 +1,9 @@
+import { rmSync } from "node:fs";
 import { setImmediate as yieldThread } from "node:timers/promises";
 import { ProductError } from "../../contract/errors.ts";
 import { explain } from "../../platform/failures.ts";
-import { destroyAudio, sweepAudio } from "../../store/audio/tracks.ts";
+import { logBug } from "../../platform/log.ts";
+import { destroyAudio, sweepAudio, tracksOf } from "../../store/audio/tracks.ts";
 import type { Remnants } from "../../store/pages/remnants.ts";
 import type { Store } from "../../store/store.ts";
 import type { Turns } from "../jobs/turns.ts";
@@ -9,7 +11,9 @@ import type { SearchIndex } from "../search/search-index.ts";
 import { announce, type SessionRef, updateSession } from "../sessions.ts";
 
 const SEGMENTS_PER_STEP = 500;
+const SESSIONS_PER_COMMIT = 50;
 const SLICE_MS = 10;
+const WIPE_DELAY_MS = 10_000;
 
 export interface Doomed {
   sessions?: SessionRef[];
@@ -21,6 +25,8 @@ export interface Doomed {
  * is taken up again after a crash.
  */
 export class Shredder {
+  #timer: NodeJS.Timeout | undefined;
+
   constructor(
     private readonly parts: {
       store: Store;
@@ -34,6 +40,7 @@ export class Shredder {
   /** Finishes what the last run left: imports that were cut short, and deletions. */
   async resume(): Promise<void> {
     const { store, turns } = this.parts;
+    // The second condition lets SQLite use the index of unfinished sessions.
     const hidden = store
       .sql<SessionRef>("SELECT key, id FROM sessions WHERE state = 'importing' AND state != 'complete'")
       .all();
@@ -42,23 +49,52 @@ export class Shredder {
   }
 
   /** Resolves when nothing of them is left. With no argument, that goes for whatever was deleted elsewhere. */
-  async destroy(doomed: Doomed = {}): Promise<void> {
-    this.#commit(doomed);
+  async destroy({ sessions = [], audioOf = [] }: Doomed = {}): Promise<void> {
+    const committed: SessionRef[] = [];
+    try {
+      for (let from = 0; from === 0 || from < Math.max(sessions.length, audioOf.length); from += SESSIONS_PER_COMMIT) {
+        if (from > 0) await yieldThread();
+        const [some, someAudio] = [sessions, audioOf].map((all) => all.slice(from, from + SESSIONS_PER_COMMIT));
+        this.#commitMakingRoom({ sessions: some, audioOf: someAudio });
+        committed.push(...some);
+      }
+    } catch (error) {
+      if (committed.length > 0) this.parts.turns.take(() => this.#finish(committed)).catch(logBug);
+      throw error;
+    }
     await this.parts.turns
-      .takeFirst(() => this.#finish(doomed.sessions ?? []))
+      .takeFirst(() => this.#finish(committed))
       .catch((error) => {
         const { code, message } = explain(error);
-        throw new ProductError(
-          code,
-          `It is deleted, but traces may remain until the next deletion or start. ${message}`,
-        );
+        throw new ProductError(code, `It is deleted, but traces may remain until parrotscribe next starts. ${message}`);
       });
+  }
+
+  /** For text that was replaced, where the owner should not have to wait: the traces go in the background. */
+  wipeSoon(): void {
+    const { turns, closing } = this.parts;
+    this.#mark();
+    clearTimeout(this.#timer);
+    const wipe = (): unknown => turns.take(() => this.#finish([])).catch((error) => closing.aborted || logBug(error));
+    this.#timer = setTimeout(wipe, WIPE_DELAY_MS).unref();
+  }
+
+  /** A full disk is a reason to delete, and has no room even for the commit until the audio's files are gone. */
+  #commitMakingRoom(doomed: Required<Doomed>): void {
+    try {
+      this.#commit(doomed);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "SQLITE_FULL") throw error;
+      const tracks = [...doomed.sessions, ...doomed.audioOf].flatMap((session) => tracksOf(this.parts.store, session));
+      for (const { path } of tracks) rmSync(path, { force: true });
+      this.#commit(doomed);
+    }
   }
 
   #commit({ sessions = [], audioOf = [] }: Doomed): void {
     const { store } = this.parts;
     store.transaction(() => {
-      store.sql("INSERT INTO unwiped_deletions DEFAULT VALUES").run();
+      this.#mark();
       for (const session of sessions) updateSession(store, session, { state: "importing", contentHash: null });
       for (const session of [...sessions, ...audioOf]) destroyAudio(store, session);
       // Nothing is left to transcribe.
@@ -72,28 +108,36 @@ export class Shredder {
 
   async #finish(sessions: SessionRef[]): Promise<void> {
     const { store, search, remnants, closing } = this.parts;
-    await this.#removeRows(sessions);
     const last = store.sql<number | null>("SELECT max(key) FROM unwiped_deletions").pluck().get();
-    if (last === null) return;
+    if (last === null && sessions.length === 0) return;
+    // Files go first, to free the space that the rest needs.
     await sweepAudio(store);
+    const mark = await this.#removeRows(sessions);
     await search.settle();
     await remnants.wipe(closing);
-    store.sql("DELETE FROM unwiped_deletions WHERE key <= ?").run(last);
+    store.sql("DELETE FROM unwiped_deletions WHERE key <= ? OR key = ?").run(last, mark ?? null);
   }
 
-  async #removeRows(sessions: SessionRef[]): Promise<void> {
+  /** Returns the mark that it made, since an earlier turn may have cleared the one made with the commit. */
+  async #removeRows(sessions: SessionRef[]): Promise<number | undefined> {
     const { store, closing } = this.parts;
+    let mark: number | undefined;
     const removeSome = store.sql(`DELETE FROM segments WHERE session_key = ? LIMIT ${SEGMENTS_PER_STEP}`);
     for (let next = 0; next < sessions.length; await yieldThread()) {
       closing.throwIfAborted();
       const untilMs = performance.now() + SLICE_MS;
       store.transaction(() => {
-        store.sql("INSERT INTO unwiped_deletions DEFAULT VALUES").run();
+        mark ??= this.#mark();
         do {
           if (removeSome.run(sessions[next].key).changes === SEGMENTS_PER_STEP) continue;
           store.sql("DELETE FROM sessions WHERE key = ?").run(sessions[next++].key);
         } while (next < sessions.length && performance.now() < untilMs);
       });
     }
+    return mark;
+  }
+
+  #mark(): number {
+    return Number(this.parts.store.sql("INSERT INTO unwiped_deletions DEFAULT VALUES").run().lastInsertRowid);
   }
 }

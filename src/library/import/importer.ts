@@ -12,11 +12,11 @@ import type { Store } from "../../store/store.ts";
 import type { Shredder } from "../deletion/shredder.ts";
 import { requireAbsolute } from "../file-problem.ts";
 import type { Job } from "../jobs/job.ts";
-import { type JobThread, withJobThread } from "../jobs/job-thread.ts";
 import { sessionRow } from "../session-rows.ts";
 import { type Session, selectSessions, sessionByKey, updateSession } from "../sessions.ts";
 import { findFiles, type Incoming, openIncoming } from "./incoming.ts";
 import { withIndexFirst } from "./mp4.ts";
+import { TranscriptParser } from "./parser.ts";
 import { withSpool } from "./spool.ts";
 import { storeTranscript } from "./store-transcript.ts";
 
@@ -49,6 +49,7 @@ async function hashOf(chunks: AsyncIterable<Uint8Array>, signal: AbortSignal): P
 }
 
 export class Importer {
+  readonly #parser = new TranscriptParser();
   readonly #underWay = new Map<string, Promise<unknown>>();
 
   constructor(private readonly parts: { store: Store; shredder: Shredder }) {}
@@ -72,30 +73,32 @@ export class Importer {
     );
   }
 
-  #importAll(files: string[], open: (file: string) => Promise<Incoming>, job: ImportJob): Promise<Imported> {
-    const { store } = this.parts;
-    return withJobThread(async (thread) => {
-      const rows = new Map<number, Imported["sessions"][number]>();
-      const [failures, notes]: Imported["notes"][] = [[], []];
-      for (const [done, file] of files.entries()) {
-        if (files.length > 1) job.onProgress({ label: "Importing", done, total: files.length, unit: "items" });
-        try {
-          const { session, note } = await this.#importOne(await open(file), thread, job);
-          const current = sessionByKey(store, session.key);
-          if (current) rows.set(session.key, sessionRow(store, current));
-          if (note) notes.push({ file, message: note });
-        } catch (error) {
-          job.signal.throwIfAborted();
-          if (!store.connection.open)
-            throw new ProductError("library_unavailable", "The library was closed meanwhile. Import again.");
-          failures.push({ file, message: explain(error).message });
-        }
-      }
-      return { sessions: [...rows.values()], failures, notes };
-    });
+  close(): Promise<void> {
+    return this.#parser.close();
   }
 
-  async #importOne(file: Incoming, thread: JobThread, job: ImportJob): Promise<Outcome> {
+  async #importAll(files: string[], open: (file: string) => Promise<Incoming>, job: ImportJob): Promise<Imported> {
+    const { store } = this.parts;
+    const rows = new Map<number, Imported["sessions"][number]>();
+    const [failures, notes]: Imported["notes"][] = [[], []];
+    for (const [done, file] of files.entries()) {
+      if (files.length > 1) job.onProgress({ label: "Importing", done, total: files.length, unit: "items" });
+      try {
+        const { session, note } = await this.#importOne(await open(file), job);
+        const current = sessionByKey(store, session.key);
+        if (current) rows.set(session.key, sessionRow(store, current));
+        if (note) notes.push({ file, message: note });
+      } catch (error) {
+        job.signal.throwIfAborted();
+        if (!store.connection.open)
+          throw new ProductError("library_unavailable", "The library was closed meanwhile. Import again.");
+        failures.push({ file, message: explain(error).message });
+      }
+    }
+    return { sessions: [...rows.values()], failures, notes };
+  }
+
+  async #importOne(file: Incoming, job: ImportJob): Promise<Outcome> {
     const { store, shredder } = this.parts;
     const { signal, options } = job;
     const { title, date, ...recognition } = options;
@@ -130,8 +133,7 @@ export class Importer {
         });
         return { session };
       }
-      const source = { path: file.name, bytes: await buffer(file.read()), modifiedAtMs: file.modifiedAtMs };
-      const parsed = await thread.run("parseTranscript", source, job);
+      const parsed = await this.#parser.parse(file, job);
       const chosen = {
         title: title ?? parsed.title,
         startedAtMs: chosenStartMs ?? parsed.startedAtMs,
