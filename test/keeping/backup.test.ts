@@ -40,7 +40,9 @@ beforeAll(async () => {
     await seedAudio(store, session, { M: tone(2), S: tone(2, 900) });
     store.sql("INSERT INTO people (name, folded_name) VALUES ('Cy', 'cy')").run();
     store
-      .sql("INSERT INTO voiceprints (person_key, model_hash, speech_ms, direction) VALUES (1, 'h', 9000, zeroblob(8))")
+      .sql(
+        "INSERT INTO voiceprints (person_key, model_hash, speech_ms, talk_ms, direction) VALUES (1, 'h', 9000, 9000, zeroblob(8))",
+      )
       .run();
   });
   ({ recoveryCode } = await source.owner.call("new_recovery_code", {}));
