@@ -12,6 +12,8 @@ export interface Recognition {
   sureness?: { ofWords: number; ofSpeech: number };
   /** The chance that it gave to the text's last token. */
   lastChance?: number;
+  /** The chance that it gave to ending the text there. */
+  endChance?: number;
 }
 
 export interface Engine {

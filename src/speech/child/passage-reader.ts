@@ -2,8 +2,10 @@ import { SAMPLES_PER_MS, type Source } from "../../contract/audio.ts";
 import { systemLanguage } from "../models/catalogue.ts";
 import { atUsualLevel } from "../samples.ts";
 import type { PassageListener, Turn } from "../speakers/passage.ts";
+import type { Span } from "../speakers/span.ts";
 import { isSpeech } from "./is-speech.ts";
 import { LanguageMemory } from "./language-memory.ts";
+import { mayOmitWords, quietestMs, restoresWords } from "./omissions.ts";
 import { isSamePassage, type JobPlan, type Passage } from "./protocol.ts";
 import { type Scheduler, type Ticket, urgency } from "./scheduler.ts";
 import type { Stretch } from "./segmenter.ts";
@@ -19,11 +21,18 @@ export interface Utterance extends Stretch {
 }
 
 /** One speaker's words. */
-export interface Line extends Omit<Turn, "voice">, Partial<Pick<Turn, "voice">> {
+export interface Line extends Span, Partial<Pick<Turn, "voice">> {
   text: string;
   failed?: true;
   /** The chance that it ends a sentence. */
   finality?: number;
+}
+
+type Words = Pick<Line, "text" | "finality">;
+
+function partOf(whole: Utterance, startMs: number, endMs: number): Utterance {
+  const samples = whole.samples.subarray(...[startMs, endMs].map((ms) => (ms - whole.startMs) * SAMPLES_PER_MS));
+  return { ...whole, startMs, endMs, samples, speechMs: (whole.speechMs * samples.length) / whole.samples.length };
 }
 
 /** Turns one job's passages into lines. */
@@ -66,14 +75,24 @@ export class PassageReader {
     return [{ voice: turns?.[0].voice, ...(await (whole ?? this.line(utterance, utterance, ticket))) }];
   }
 
-  private async line(whole: Utterance, { startMs, endMs }: Omit<Turn, "voice">, ticket: Ticket): Promise<Line> {
-    const samples = whole.samples.subarray(...[startMs, endMs].map((ms) => (ms - whole.startMs) * SAMPLES_PER_MS));
-    const speechMs = (whole.speechMs * samples.length) / whole.samples.length;
+  private async line(whole: Utterance, { startMs, endMs }: Span, ticket: Ticket): Promise<Line> {
     try {
-      return { startMs, endMs, ...(await this.words({ ...whole, startMs, samples, speechMs }, ticket)) };
+      return { startMs, endMs, ...(await this.allWords(partOf(whole, startMs, endMs), ticket)) };
     } catch {
       return { startMs, endMs, text: FAILURE_MARK, failed: true };
     }
+  }
+
+  /** Where words seem to be missing, it also tries the passage in two halves. */
+  private async allWords(utterance: Utterance, ticket: Ticket): Promise<Words> {
+    const { seemsShort, ...whole } = await this.words(utterance, ticket);
+    if (!seemsShort) return whole;
+    const { startMs, endMs, samples } = utterance;
+    const cutMs = startMs + quietestMs(samples);
+    const halves = [partOf(utterance, startMs, cutMs), partOf(utterance, cutMs, endMs)];
+    const [first, second] = await Promise.all(halves.map((half) => this.allWords(half, ticket)));
+    const text = `${first.text} ${second.text}`.trim();
+    return restoresWords(whole.text, text) ? { ...second, text } : whole;
   }
 
   private async words({ source, startMs, samples, speechMs }: Utterance, ticket: Ticket) {
@@ -83,7 +102,8 @@ export class PassageReader {
       chooseLanguage: (chances) => this.languages.choose(source + startMs, speechMs, chances),
     });
     const text = isSpeech(recognition, speechMs) ? this.vocabulary.respell(recognition.text.trim()) : "";
-    return { text, finality: SENTENCE_END.test(text) ? (recognition.lastChance ?? 1) : 0 };
+    const finality = SENTENCE_END.test(text) ? (recognition.lastChance ?? 1) : 0;
+    return { text, finality, seemsShort: mayOmitWords(recognition, speechMs) };
   }
 
   private ticket({ source, startMs, endMs }: Utterance, urgency: number, signal: AbortSignal): Ticket {

@@ -78,10 +78,11 @@ export class WhisperEngine implements Engine {
         return chances ? hypothesis.advance(chances) : [];
       });
     }
-    return hypotheses.map(({ ids, sureness, lastChance, hasDerailed }, index) => ({
+    return hypotheses.map(({ ids, sureness, lastChance, endChance, hasDerailed }, index) => ({
       text: tokens.text(ids),
       sureness: { ofWords: sureness, ofSpeech: 1 - silenceChances[index] },
       lastChance,
+      endChance,
       hasDerailed,
     }));
   }

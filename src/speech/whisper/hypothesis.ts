@@ -24,6 +24,7 @@ export class Hypothesis {
   /** It looped or ran on, and was cut short. */
   hasDerailed = false;
   lastChance = 0;
+  endChance = 0;
   private logChance = 0;
   private steps = 0;
   private readonly mostTokens: number;
@@ -54,6 +55,7 @@ export class Hypothesis {
     }
     this.logChance += Math.log(bestChance);
     this.steps++;
+    this.endChance = chances[end];
     if (best === end) return [];
     this.ids.push(best);
     this.lastChance = bestChance;

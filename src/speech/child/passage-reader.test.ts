@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { PassageReader } from "./passage-reader.ts";
+
+const first = "The bear shook his sides and a voice replied,";
+const second = "it was a theft to protect a girl he loved.";
+
+/** Eight seconds of sound with a pause around the fifth, read by a model whose answer depends on the clip's length. */
+async function read(answers) {
+  const samples = new Float32Array(8000 * 16).fill(0.5).fill(0, 4864 * 16, 5120 * 16);
+  const scheduler = { recognise: async (_, clip) => answers[Math.round(clip.samples.length / 16_000)] };
+  const reader = new PassageReader(scheduler, { mode: "file", languages: [], vocabulary: [], hopeless: [] });
+  const utterance = { source: "F", startMs: 0, endMs: 8000, speechMs: 6000, samples };
+  return (await reader.read(utterance, new AbortController().signal)).map(({ text }) => text);
+}
+
+test("a sentence that the model left out is restored by reading the passage in halves", async () => {
+  const halves = { 5: { text: first }, 3: { text: second } };
+  expect(await read({ ...halves, 8: { text: first } })).toEqual([`${first} ${second}`]);
+  const doubted = { text: `${first} it was a theft to protect`, endChance: 0.05 };
+  expect(await read({ ...halves, 3: { text: `${second} Indeed.` }, 8: doubted })).toEqual([
+    `${first} ${second} Indeed.`,
+  ]);
+});
+
+test("a slow speaker keeps the reading that had the whole context", async () => {
+  const answers = { 8: { text: `${first} slowly.` }, 5: { text: first }, 3: { text: "Slow Lee." } };
+  expect(await read(answers)).toEqual([`${first} slowly.`]);
+});
+
+test("a passage that cannot be recognised is marked", async () => {
+  expect(await read({})).toEqual(["[This passage could not be transcribed.]"]);
+});
