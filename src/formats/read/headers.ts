@@ -21,6 +21,8 @@ const layouts: Layout[] = [
   { header: new RegExp(`^${NAME}(?<gap> {1,20})(?:[-–|•·] )?${AT}$`), shape: "paragraphs" },
   // Rev, and people who type.
   { header: new RegExp(`^${NAME}:? ?[[(]${AT}[\\])](?<gap>:|$)`), shape: "paragraphs" },
+  // Zoom's chat, which lies beside its recordings.
+  { header: new RegExp(`^${AT} +From +${NAME}(?: +[Tt]o +[^:]{1,100})? ?:`), shape: "paragraphs", hasTimesOfDay: true },
   // Google Meet and YouTube's transcript panel.
   { header: new RegExp(`^(?:[[(](?=\\S+( [AP]M)?[\\])]))?${AT}[\\])]?(?:$|:? +(?:[-–] )?)`), shape: "captions" },
 ];

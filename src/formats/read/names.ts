@@ -2,7 +2,8 @@ import { limits } from "../../contract/limits.ts";
 import { type Cue, tally } from "./cue.ts";
 
 const MAX_NAME_WORDS = 6;
-const PARTICLES = /^(van|von|der|den|de|del|della|da|di|do|dos|du|la|le|el|al|bin|ibn|af|zu|y|of|and|i[A-Z]\w+)$/;
+const PARTICLES =
+  /^(van|von|der|den|de|del|della|da|di|do|dos|du|la|le|el|al|bin|ibn|af|zu|y|of|and|\p{Ll}{1,3}['’-]?\p{Lu}.*)$/u;
 /** Words that people say or write before a colon. */
 const LEAD_INS =
   /^(so|ok(ay)?|yes|no|yeah|well|now|look|listen|first|second|third|next|last|finally|again|also|note|notes|remember|reminder|question|answer|example|warning|important|update|agenda|summary|subject|title|date|time|topic|attendees|participants|step|option|item|part|chapter|rule|tip|todo|problem|result|ps)\b\W*\d*$/i;
@@ -10,7 +11,7 @@ const LEAD_INS =
 /** Whether the text is shaped like a name, such as "Ana de Sá", "Room 4 (8)" or "Sydney Smith (she/her)". */
 export function looksLikeName(text: string): boolean {
   if (text.length > limits.nameChars) return false;
-  const bare = text.replace(/\([^()]*\)|\[[^[\]]*\]/g, " ").trim();
+  const bare = text.replace(/\((?:[^()]|\([^()]*\))*\)|\[[^[\]]*\]/g, " ").trim();
   const words = bare.split(/ +/);
   if (/^\+?\d[\d *#-]{6,}$/.test(bare)) return true;
   if (!/\p{L}/u.test(bare) || words.length > MAX_NAME_WORDS || LEAD_INS.test(bare)) return false;

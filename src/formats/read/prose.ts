@@ -51,24 +51,24 @@ function readUnderNames(paragraphs: string[][]): Reading | undefined {
   return { cues, shape: "paragraphs", preamble: paragraphs.slice(0, first).flat() };
 }
 
-function requireWords(lines: string[]): void {
+/** A conversation may be full of annotations, such as `{laughter}`, so less is asked of one. */
+function requireWords(lines: string[], isConversation: boolean): void {
   const sample = lines.slice(0, 2000).join("\n").slice(0, 200_000);
   const share = (pattern: RegExp): number =>
     (sample.match(pattern)?.join("").length ?? 0) / sample.replace(/\s/g, "").length;
-  const isCode = share(/[{}<>=;_\\|$`]/g) > 0.03;
+  const isCode = share(/[{}<>=;_\\|$`]/g) > (isConversation ? 0.12 : 0.03);
+  const isFigures = sample.length > 500 && share(/\d/g) > 0.15;
   const isEncoded = share(/[!-~]{40,}/g) > 0.5;
   const separators = lines.filter(Boolean).map((line) => line.split(/[,;](?! )/).length);
   const isTable = separators.length > 1 && separators.every((count) => count > 2);
-  if (share(/[\p{L}\p{M}]/gu) < 0.6 || isCode || isEncoded || isTable) {
+  if (share(/[\p{L}\p{M}]/gu) < 0.6 || isCode || isFigures || isEncoded || isTable) {
     refuse(
       "This is text, but it reads as code or data, not as speech. Import a transcript, a subtitle file or a recording.",
     );
   }
 }
 
-/** Text without times. */
-export function readProse(lines: string[]): Reading {
-  requireWords(lines);
+function readParagraphs(lines: string[]): Reading {
   const paragraphs = paragraphsOf(lines);
   const underNames = readUnderNames(withNamesAttached(paragraphs));
   if (underNames) return underNames;
@@ -92,4 +92,12 @@ export function readProse(lines: string[]): Reading {
   const hasPreamble = first <= MAX_PREAMBLE_LINES;
   const preamble = hasPreamble ? cues.splice(0, first).map((cue) => cue.text) : [];
   return { cues, shape: "captions", preamble };
+}
+
+/** Text without times. */
+export function readProse(lines: string[]): Reading {
+  const reading = readParagraphs(lines);
+  const uses = tally(reading.cues.flatMap(({ speaker }) => speaker ?? []));
+  requireWords(lines, [...uses.values()].filter((count) => count > 2).length > 1);
+  return reading;
 }

@@ -135,6 +135,46 @@ describe("speakers", () => {
     ]);
   });
 
+  test("Google Meet's first minutes come before any time", async () => {
+    const text =
+      "Sync\nAttendees\nAna, Bo\nAna: Hello.\nBo: Hi.\n00:05:00\nBo: Next.\nAna: Done.\nMeeting ended after 00:05:30";
+    expect(await rows(text)).toEqual([
+      [0, "Ana", "Hello."],
+      [expect.any(Number), "Bo", "Hi."],
+      [300_000, "Bo", "Next."],
+      [expect.any(Number), "Ana", "Done."],
+    ]);
+  });
+
+  test("Zoom's chat", async () => {
+    expect(await rows("10:00:01\t From Ana to Everyone:\n\thello\n10:00:09\t From Bo Ek : see: this")).toEqual([
+      [0, "Ana", "hello"],
+      [8000, "Bo Ek", "see: this"],
+    ]);
+  });
+
+  test("a conversation full of annotations is not code", async () => {
+    expect(
+      await rows(
+        "Ana: {vocalsound} The L_C_D_ screen costs a lot more .\nBo: Well {disfmarker} we could drop it then .\n".repeat(
+          3,
+        ),
+      ),
+    ).toHaveLength(6);
+  });
+
+  test.each([
+    "Chris d'Entremont",
+    "Omar al-Rashid",
+    "The Chair (Mr. Stanton (Simcoe North))",
+    "iPhone",
+    "+46 70 123 45 67",
+  ])("%s is a name at first sight", async (name) => {
+    expect(await said(`${name}: We have a quorum now, so let us begin.`)).toEqual([
+      [name, "We have a quorum now, so let us begin."],
+    ]);
+  });
+
   test("Chinese names and lines", async () => {
     expect(await said(cues("王伟：我们今天\n讨论预算。", "李娜：好的。"))).toEqual([
       ["王伟", "我们今天讨论预算。"],
@@ -253,6 +293,7 @@ test.each(
       "a.txt",
       /2000 speakers/,
     ],
+    ["-rwxr-xr-x 1 root root 68496 Sep 20 2022 activate-global-completion\n".repeat(20), "a.txt", /code or data/],
     ["%PDF-1.7", "a.txt", /PDF/],
     ["<!DOCTYPE html><p>Sign in to download</p>", "a.vtt", /web page/],
     ["Access denied", "a.srt", /no times/],

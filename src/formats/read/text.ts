@@ -9,7 +9,8 @@ import { readOwnText } from "./own-text.ts";
 import { readProse } from "./prose.ts";
 import { readTurns } from "./turns.ts";
 
-const REMARK = /^(Transcribed by https:\/\/otter\.ai|[^:]{1,100} (started|stopped) transcription)$/;
+const REMARK =
+  /^(Transcribed by https:\/\/otter\.ai|[^:]{1,100} (started|stopped) transcription|(Meeting|Transcription) ended after [\d:]+.{0,3})$/;
 const PROSE_EXTENSION = /^(|\.(txt|text|md|markdown|docx|\d+|.* .*))$/;
 
 function linesOf(source: string): string[] {

@@ -18,8 +18,8 @@ export interface Blocks {
 
 const timingWith = (separator: string): RegExp => new RegExp(`^\\[?(${TIME})(?:${separator})(${TIME})(?:\\]| |$)(.*)`);
 const ARROWED = timingWith(" *(?:-{1,3} ?>|[–—]-?>|→) *");
-/** SBV's comma and a typed dash. Speech has these too, so they count only in a file without arrows. */
-const UNARROWED = timingWith(`,(?=\\d+:)| [-–] (?=${TIME}\\]?$)`);
+const SBV = timingWith(",(?=\\d+:)");
+const DASHED = timingWith(` [-–] (?=${TIME}\\]?$)`);
 const BROKEN_TIMING = /^ *\S{0,12}\d:\d\S{0,12} *-->/;
 const CUE_SETTING = /^ *(align|line|position|size|vertical|region|X1):\S/;
 const ID = /^(\d+|[\da-f-]{32,40}(\/?[\d-]+)?)$/i;
@@ -64,11 +64,17 @@ function takeNameLines({ blocks, preamble }: Blocks): void {
   });
 }
 
+/** Speech has commas and dashes between times too, so the surest form that a file uses is its only one. */
+function timingOf(lines: string[]): RegExp {
+  const found = [ARROWED, SBV].find((timing) => lines.some((line) => timing.test(line)));
+  return found ?? (lines.filter((line) => DASHED.test(line)).length > 1 ? DASHED : SBV);
+}
+
 /** Reads any file of `start --> end` lines with text under them, as loosely as people and programs write those. */
 export function readTimedBlocks(lines: string[], isWebVtt: boolean): Blocks {
   const drafts: Draft[] = [];
   const head: string[] = [];
-  const pattern = lines.some((line) => ARROWED.test(line)) ? ARROWED : UNARROWED;
+  const pattern = timingOf(lines);
   let current = head;
   for (const [index, line] of lines.entries()) {
     const timing = pattern.exec(line);
@@ -86,8 +92,6 @@ export function readTimedBlocks(lines: string[], isWebVtt: boolean): Blocks {
     drafts.push({ start: timing[1], end: timing[2], id, lines: current });
   }
 
-  if (drafts.length === 1 && / [-–] /.test(lines.find((line) => pattern.test(line)) ?? "") && pattern === UNARROWED)
-    drafts.pop();
   for (const draft of drafts) draft.lines = isWebVtt ? withoutWebVttNotes(draft.lines) : draft.lines.filter(Boolean);
   const isUnpadded = drafts.some(({ start, end }) => /:\d(\D|$)/.test(`${start} ${end}`));
   const named = drafts.filter(({ lines }) => lines.length > 1 && looksLikeName(lines[0].trim())).length;

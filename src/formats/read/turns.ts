@@ -1,6 +1,6 @@
 import { type Cue, joinText, letterCount, type Reading, tidy } from "./cue.ts";
 import { findHeaders, type Header, withHeadersJoined } from "./headers.ts";
-import { takeLabels } from "./names.ts";
+import { labelOf, takeLabels } from "./names.ts";
 import { DAY_MS, HOUR_MS } from "./times.ts";
 
 /** Nobody waits this long to speak, so a later first time is a time of day. */
@@ -18,6 +18,16 @@ function rebase(headers: Header[]): number {
   return firstMs;
 }
 
+/** Google Meet writes its first time five minutes in. What its speakers said before that starts at zero. */
+function withUntimedStart(headers: Header[], lines: string[]): Header[] {
+  const [first] = headers;
+  if (!first || first.name !== undefined || first.rest !== "" || first.startMs >= LATEST_FIRST_TURN_MS) return headers;
+  const nameIn = (line: string): string | undefined => labelOf(line)?.name;
+  const later = new Set(lines.slice(first.index).flatMap((line) => nameIn(line) ?? []));
+  const index = lines.slice(0, first.index).findIndex((line) => later.has(nameIn(line) ?? ""));
+  return index < 0 ? headers : [{ ...first, index, startMs: 0, rest: lines[index] }, ...headers];
+}
+
 /** A few times inside a document do not make it a timed transcript. */
 function isConvincing(headers: Header[], preamble: string[], lines: string[]): boolean {
   if (headers.length >= 10) return true;
@@ -31,7 +41,8 @@ function isConvincing(headers: Header[], preamble: string[], lines: string[]): b
 /** Text in which each turn starts with a time. Gives `undefined` when no layout fits. */
 export function readTurns(written: string[]): (Reading & { turnCount: number }) | undefined {
   const lines = withHeadersJoined(written);
-  const { layout, headers } = findHeaders(lines);
+  const { layout, headers: found } = findHeaders(lines);
+  const headers = withUntimedStart(found, lines);
   if (headers.length === 0) return undefined;
   const preamble = lines.slice(0, headers[0].index).filter(Boolean);
   if (!isConvincing(headers, preamble, lines)) return undefined;

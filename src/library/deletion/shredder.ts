@@ -113,7 +113,7 @@ export class Shredder {
     // Files go first, to free the space that the rest needs.
     await sweepAudio(store);
     const mark = await this.#removeRows(sessions);
-    await search.settle();
+    await search.settle(() => closing.throwIfAborted());
     await remnants.wipe(closing);
     store.sql("DELETE FROM unwiped_deletions WHERE key <= ? OR key = ?").run(last, mark ?? null);
   }
