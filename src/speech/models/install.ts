@@ -92,7 +92,10 @@ export async function install(cache: string, model: Model, options: DownloadOpti
   await whileLocked(model.folder, signal, async () => {
     if (await isDamaged(model)) await remove(cache, model);
     if (isInstalled(model)) return;
-    for (const file of model.downloads) await downloadModelFile(cache, file, options);
+    for (const file of model.downloads) {
+      // The settings beside the weights are too small for a progress bar.
+      await downloadModelFile(cache, file, file.file.endsWith(".json") ? { signal } : options);
+    }
     await mkdir(model.folder, { recursive: true });
     const cpuMs = await timeOn("cpu");
     const gpuMs = await runConverter(["find-gpu"], signal)
