@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     projects: [
       {
@@ -14,6 +14,8 @@ export default defineConfig({
       {
         test: {
           name: "product",
+          // A project does not inherit `--mode full`, which the fault run uses.
+          env: { MODE: mode },
           include: ["test/**/*.test.ts"],
           // Recognition uses every core, so files that run the built product take turns.
           fileParallelism: false,
@@ -24,4 +26,4 @@ export default defineConfig({
       },
     ],
   },
-});
+}));

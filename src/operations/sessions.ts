@@ -105,9 +105,9 @@ export const sessionHandlers: Handlers<typeof sessionOperations> = {
     const { text: _text, ...added } = addComment(library.store, session(sessionId), comment);
     return { sessionId, ...added };
   },
-  correct_segment: async ({ library, session }, { sessionId, segment, text }) => {
+  correct_segment: ({ library, session }, { sessionId, segment, text }) => {
     correctSegment(library.store, session(sessionId), segment, text);
-    await library.keeper.shredder.destroy();
+    library.keeper.shredder.wipeSoon();
     return {};
   },
   set_private: (context, input) => {
