@@ -67,9 +67,7 @@ try {
   await parrotscribe("mcp", "enable");
   const { token } = JSON.parse(await parrotscribe("client", "add", "Demo agent", "--json"));
   const shimEnv = { PARROTSCRIBE_HOME: home, PARROTSCRIBE_MCP_TOKEN: token };
-  await agent.connect(
-    new StdioClientTransport({ command: process.execPath, args: [shimPath], env: shimEnv }),
-  );
+  await agent.connect(new StdioClientTransport({ command: process.execPath, args: [shimPath], env: shimEnv }));
 
   const side = (name: string): string => join(import.meta.dirname, "demo", `${name}.wav`);
   const files = ["--mic-file", side("microphone"), "--system-file", side("system")];
