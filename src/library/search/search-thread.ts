@@ -1,6 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { entryPath } from "../../platform/installation.ts";
 import { releaseFreedMemory } from "../../platform/release-memory.ts";
+import { Turns } from "../../platform/turns.ts";
 import type { EngineFiles } from "./engine.ts";
 import type { Reply, Request } from "./thread-messages.ts";
 
@@ -11,7 +12,7 @@ const LINGER_MS = { search: 60_000, upkeep: 3000 };
 export class SearchThread {
   #worker: Worker | undefined;
   #awaited: { resolve(reply: Reply): void; reject(error: unknown): void } | undefined;
-  #lastTurn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
   #idleTimer: NodeJS.Timeout | undefined;
   #keepUntilMs = 0;
 
@@ -19,7 +20,7 @@ export class SearchThread {
 
   /** `request` is called when the turn has come, and may throw to give it up. */
   ask(request: () => Exclude<Request, "close">): Promise<Reply> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const message = request();
       clearTimeout(this.#idleTimer);
       this.#worker ??= this.#start();
@@ -39,7 +40,7 @@ export class SearchThread {
 
   /** Waits for the request under way: ending a thread in the middle of a native call can crash the process. */
   stop(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       clearTimeout(this.#idleTimer);
       const worker = this.#worker;
       worker?.postMessage("close" satisfies Request);
@@ -58,11 +59,5 @@ export class SearchThread {
         this.#worker = undefined;
         this.#awaited?.reject(failure);
       });
-  }
-
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#lastTurn.then(work);
-    this.#lastTurn = result.catch(() => {});
-    return result;
   }
 }
