@@ -74,6 +74,11 @@ export class SearchIndex {
     return report;
   }
 
+  /** Runs `work` while the thread reads nothing. It must not wait for a search or for `settle`. */
+  whileIdle<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#thread.turns.take(work);
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
     this.#unsubscribe?.();

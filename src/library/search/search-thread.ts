@@ -12,7 +12,7 @@ const LINGER_MS = { search: 60_000, upkeep: 3000 };
 export class SearchThread {
   #worker: Worker | undefined;
   #awaited: { resolve(reply: Reply): void; reject(error: unknown): void } | undefined;
-  readonly #turns = new Turns();
+  readonly turns = new Turns();
   #idleTimer: NodeJS.Timeout | undefined;
   #keepUntilMs = 0;
 
@@ -20,7 +20,7 @@ export class SearchThread {
 
   /** `request` is called when the turn has come, and may throw to give it up. */
   ask(request: () => Exclude<Request, "close">): Promise<Reply> {
-    return this.#turns.take(async () => {
+    return this.turns.take(async () => {
       const message = request();
       clearTimeout(this.#idleTimer);
       this.#worker ??= this.#start();
@@ -40,7 +40,7 @@ export class SearchThread {
 
   /** Waits for the request under way: ending a thread in the middle of a native call can crash the process. */
   stop(): Promise<void> {
-    return this.#turns.take(async () => {
+    return this.turns.take(async () => {
       clearTimeout(this.#idleTimer);
       const worker = this.#worker;
       worker?.postMessage("close" satisfies Request);
