@@ -6,13 +6,13 @@ import { databaseKey, databasePath, type Store } from "../store/store.ts";
 import { Shredder } from "./deletion/shredder.ts";
 import { Importer } from "./import/importer.ts";
 import { spoolFolder } from "./import/spool.ts";
-import { Turns } from "./jobs/turns.ts";
+import { LibraryTurns } from "./jobs/library-turns.ts";
 import { RetentionKeeper } from "./retention/retention.ts";
 import type { SearchIndex } from "./search/search-index.ts";
 
 /** What brings sessions into the open library, and what destroys them. */
 export class Keeper {
-  readonly turns = new Turns();
+  readonly turns = new LibraryTurns();
   readonly pages: PageFile;
   readonly shredder: Shredder;
   readonly importer: Importer;
@@ -21,7 +21,7 @@ export class Keeper {
 
   constructor({ core, store, search }: { core: Core; store: Store; search: SearchIndex }) {
     this.pages = { descriptor: openSync(databasePath(store.folder), "r+"), key: databaseKey(store.masterKey) };
-    const remnants = new Remnants(store, this.pages);
+    const remnants = new Remnants(store, this.pages, (work) => search.whileIdle(work));
     this.shredder = new Shredder({ store, search, remnants, turns: this.turns, closing: this.#closing.signal });
     this.importer = new Importer({ store, shredder: this.shredder });
     this.retention = new RetentionKeeper({ core, store, shredder: this.shredder });

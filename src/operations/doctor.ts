@@ -78,7 +78,11 @@ async function checkLibrary(context: Context, { repair = false, passphrase }: Op
 async function checkAudio(context: Context): Promise<Remark[]> {
   const { store, keeper } = context.library;
   const files = { folder: store.folder, pages: keeper.pages };
-  return [audioRemark(store, await withJobThread((thread) => thread.run("checkAudio", files, context)))];
+  // In turn, so that no wipe replaces a page while the thread reads it.
+  const report = await keeper.turns.takeGivingWay(context.signal, (signal) =>
+    withJobThread((thread) => thread.run("checkAudio", files, { signal, onProgress: context.onProgress })),
+  );
+  return [audioRemark(store, report)];
 }
 
 async function checkIndex({ library: { search }, onProgress }: Context, { rebuildIndex }: Options): Promise<Remark[]> {

@@ -6,9 +6,10 @@ import { explain } from "../platform/failures.ts";
 import { keychain } from "../platform/keychain.ts";
 import { Turns } from "../platform/turns.ts";
 import * as keyFile from "./key-file.ts";
+import { mendTornPages } from "./pages/remnants.ts";
 import { newRecoveryCode } from "./recovery-code.ts";
 import { newKey } from "./seal.ts";
-import { databasePath, Store } from "./store.ts";
+import { databaseKey, databasePath, Store } from "./store.ts";
 
 const NOT_SET_UP =
   "Encryption is not set up yet. Run `parrotscribe setup` in a terminal, or set PARROTSCRIBE_PASSPHRASE.";
@@ -171,8 +172,9 @@ export class Vault<Library extends { store: Store; close(): Promise<void> }> {
   #open(masterKey: Buffer): void {
     // An empty database in place of a lost one would pass for the library, and its audio would be swept away.
     const sizeBytes = this.#databaseBytes();
-    const holdsMore = readdirSync(this.#folder).some((file) => !/^(keys\.json|library\.db)/.test(file));
+    const holdsMore = readdirSync(this.#folder).some((file) => /^(audio|search\.db)$/.test(file));
     if (sizeBytes === undefined || (sizeBytes === 0 && holdsMore)) throw missing(databasePath(this.#folder));
+    mendTornPages(databasePath(this.#folder), databaseKey(masterKey));
     const store = new Store(this.#folder, masterKey, this.core.events);
     try {
       this.#library = this.build(store);

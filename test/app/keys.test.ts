@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { PASSPHRASE } from "../support/app.ts";
@@ -99,4 +99,21 @@ test("with no terminal and no keychain, the app comes up and says how to finish 
   expect(setUp.stdout).toMatch(/^(\w{4}-){7}\w{4}\n$/);
   expect((await app.json("status")).library).toBe("ready");
   expect(filesHolding(app, PASSPHRASE)).toEqual([]);
+});
+
+test("set-up works in a library folder that is a disk of its own", async () => {
+  const app = scratchApp();
+  mkdirSync(join(app.home.library, "lost+found"), { recursive: true });
+  await app.serve();
+  expect(await titles(app)).toEqual([]);
+});
+
+test("a first page that was torn during a wipe is put back before the library opens", async () => {
+  const { app } = await stoppedAppWithSession();
+  const path = join(app.home.library, "library.db");
+  const bytes = readFileSync(path);
+  writeFileSync(`${path}-wipe`, Buffer.concat([Buffer.from([0, 0, 0, 1]), bytes.subarray(0, 4096)]));
+  writeFileSync(path, bytes.fill(0, 2048, 4096));
+  await app.serve();
+  expect(await titles(app)).toEqual(["Merger talks"]);
 });

@@ -6,7 +6,7 @@ import { logBug } from "../../platform/log.ts";
 import { destroyAudio, sweepAudio, tracksOf } from "../../store/audio/tracks.ts";
 import type { Remnants } from "../../store/pages/remnants.ts";
 import type { Store } from "../../store/store.ts";
-import type { Turns } from "../jobs/turns.ts";
+import type { LibraryTurns } from "../jobs/library-turns.ts";
 import type { SearchIndex } from "../search/search-index.ts";
 import { announce, type SessionRef, updateSession } from "../sessions.ts";
 
@@ -32,7 +32,7 @@ export class Shredder {
       store: Store;
       search: SearchIndex;
       remnants: Remnants;
-      turns: Turns;
+      turns: LibraryTurns;
       closing: AbortSignal;
     },
   ) {}

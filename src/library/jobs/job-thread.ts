@@ -28,12 +28,17 @@ export class JobThread {
     const abort = (): void => worker.postMessage("abort" satisfies JobRequest);
     signal.addEventListener("abort", abort);
     let reply: JobReply;
+    let onExit = (): void => {};
     try {
       reply = await new Promise<JobReply>((resolve, reject) => {
         worker.on("message", (message: JobReply) =>
           "progress" in message ? onProgress(message.progress) : resolve(message),
         );
-        worker.on("error", reject).postMessage({ name, input } satisfies JobRequest);
+        onExit = () => reject(signal.reason ?? new Error("The job's thread ended"));
+        worker
+          .on("exit", onExit)
+          .on("error", reject)
+          .postMessage({ name, input } satisfies JobRequest);
       });
     } catch (error) {
       this.#worker = undefined;
@@ -41,7 +46,7 @@ export class JobThread {
       throw new ProductError("invalid_arguments", `This takes over ${HEAP_MB} MB of memory to read. Split it up.`);
     } finally {
       signal.removeEventListener("abort", abort);
-      worker.removeAllListeners("message").removeAllListeners("error");
+      worker.off("exit", onExit).removeAllListeners("message").removeAllListeners("error");
     }
     if ("result" in reply) return reply.result as Awaited<ReturnType<Jobs[Name]>>;
     signal.throwIfAborted();

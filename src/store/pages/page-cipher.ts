@@ -5,7 +5,7 @@ import { chacha20 } from "@noble/ciphers/chacha.js";
 // The layout of SQLite3 Multiple Ciphers' "chacha20" scheme: content, a 16-byte nonce, a 16-byte tag.
 export const PAGE_BYTES = 4096;
 export const CONTENT_BYTES = PAGE_BYTES - 32;
-export const TAG_OFFSET = PAGE_BYTES - 16;
+const TAG_OFFSET = PAGE_BYTES - 16;
 const BLOCK_BYTES = 64;
 /** The first page starts with a salt and part of SQLite's header, in the clear. */
 const FIRST_PAGE_CLEAR_BYTES = 24;

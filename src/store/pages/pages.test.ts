@@ -21,7 +21,7 @@ import { whileFrozen } from "./frozen.ts";
 import { mendPages } from "./mend.ts";
 import { PAGE_BYTES } from "./page-cipher.ts";
 import { pageCount, readPage, readPages } from "./page-file.ts";
-import { Remnants } from "./remnants.ts";
+import { mendTornPages, Remnants } from "./remnants.ts";
 
 vi.mock("node:fs", async (original) => {
   const fs = await original<typeof import("node:fs")>();
@@ -30,6 +30,7 @@ vi.mock("node:fs", async (original) => {
 
 const GROUPS = 100;
 const job = { signal: new AbortController().signal, onProgress: () => {} };
+const alone = (work) => work();
 
 function filledDatabase(longestRepeat = 40) {
   const folder = mkdtempSync(join(tmpdir(), "ps-pages-"));
@@ -70,7 +71,7 @@ test("secure_delete alone leaves deleted text in pages, and a wipe leaves none a
   expect(await groupsLeftBehind(plain.database, async () => {})).toBeGreaterThan(0);
 
   const { database, file, rows } = filledDatabase();
-  const remnants = new Remnants(database, file);
+  const remnants = new Remnants(database, file, alone);
   expect(await groupsLeftBehind(database, () => remnants.wipe())).toBe(0);
   expect(rows()).toEqual(plain.rows());
   expect(database.connection.pragma("integrity_check", { simple: true })).toBe("ok");
@@ -79,7 +80,7 @@ test("secure_delete alone leaves deleted text in pages, and a wipe leaves none a
 test("writes during a wipe are all kept", async () => {
   const { database, file } = filledDatabase();
   await groupsLeftBehind(database, async () => {});
-  const remnants = new Remnants(database, file);
+  const remnants = new Remnants(database, file, alone);
   let written = 0;
   const add = database.sql("INSERT INTO lines VALUES (?, ?, ?)");
   const writer = setInterval(() => add.run((written * 7) % GROUPS, -++written, "live ".repeat(50)), 0);
@@ -90,18 +91,33 @@ test("writes during a wipe are all kept", async () => {
   expect(database.connection.pragma("integrity_check", { simple: true })).toBe("ok");
 });
 
+test("a wipe changes the file only while readers are held off", async () => {
+  const { database, file } = filledDatabase();
+  await groupsLeftBehind(database, async () => {});
+  const bytes = () => readPages(file, 1, pageCount(file));
+  const before = await withEmptyLog(database, bytes);
+  let seenByReaders = before;
+  await new Remnants(database, file, async (work) => {
+    expect(bytes().equals(seenByReaders)).toBe(true);
+    await work();
+    seenByReaders = bytes();
+  }).wipe();
+  expect(bytes().equals(seenByReaders)).toBe(true);
+  expect(bytes().equals(before)).toBe(false);
+});
+
 test("a page torn by a power cut during a wipe is put back at the next start", async () => {
   const { database, file, path, rows } = filledDatabase();
   await groupsLeftBehind(database, async () => {});
   const before = rows();
   vi.mocked(fsync).mockImplementationOnce((_descriptor, done) => done(new Error("power cut")));
-  await expect(new Remnants(database, file).wipe()).rejects.toThrow("power cut");
+  await expect(new Remnants(database, file, alone).wipe()).rejects.toThrow("power cut");
   const journal = readFileSync(`${path}-wipe`);
   const torn = journal.readUInt32BE(0);
   writeSync(file.descriptor, Buffer.alloc(512), 0, 512, (torn - 1) * PAGE_BYTES);
   writeFileSync(`${path}-wipe`, journal.subarray(0, Math.max(4 + PAGE_BYTES, journal.length - 9)));
 
-  new Remnants(database, file);
+  mendTornPages(path, file.key);
   expect(readPage(file, torn)?.isAuthentic).toBe(true);
   expect(rows()).toEqual(before);
   expect(existsSync(`${path}-wipe`)).toBe(false);

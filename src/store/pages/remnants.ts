@@ -1,4 +1,4 @@
-import { existsSync, fsync, fsyncSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fsync, fsyncSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate as yieldThread } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -14,6 +14,8 @@ const HEADER_BYTES: Record<number, number | undefined> = { 2: 12, 5: 12, 10: 8, 
 const MAX_PAGES = 2 ** 25;
 const ENTRY_BYTES = 4 + PAGE_BYTES;
 const ZEROS = Buffer.alloc(CONTENT_BYTES);
+
+const journalOf = (databasePath: string): string => `${databasePath}-wipe`;
 
 /** The unused middle of a b-tree page, if something is left in it. */
 function dirtyGap(page: SealedPage): { from: number; to: number } | undefined {
@@ -39,13 +41,16 @@ export class Remnants {
   readonly #clean: number[] = [];
   readonly #journal: string;
 
-  /** `database` must be the only connection that writes. */
+  /**
+   * `database` must be the only connection that writes. No lock of SQLite's keeps other threads from reading a page
+   * that is half replaced, and they would take it for damage, so `withoutReaders` must hold them off.
+   */
   constructor(
     private readonly database: Database,
     private readonly file: PageFile,
+    private readonly withoutReaders: (work: () => Promise<void>) => Promise<void>,
   ) {
-    this.#journal = `${database.connection.name}-wipe`;
-    this.#mendTornPages();
+    this.#journal = journalOf(database.connection.name);
   }
 
   /** When it resolves, nothing deleted before the call is in the file or its log. One call at a time. */
@@ -66,7 +71,8 @@ export class Remnants {
     }
     while (dirty.length > 0) {
       signal?.throwIfAborted();
-      await withEmptyLog(this.database, () => this.#rewrite(dirty.splice(0, PAGES_PER_WRITE)));
+      const numbers = dirty.splice(0, PAGES_PER_WRITE);
+      await this.withoutReaders(() => withEmptyLog(this.database, () => this.#rewrite(numbers)));
       await promisify(fsync)(this.file.descriptor);
       rmSync(this.#journal);
     }
@@ -91,15 +97,21 @@ export class Remnants {
     // SQLite would write its cached copies back.
     this.database.connection.pragma("shrink_memory");
   }
+}
 
-  #mendTornPages(): void {
-    if (!existsSync(this.#journal)) return;
-    const entries = readFileSync(this.#journal);
+/** Puts back the pages that a power cut tore during a wipe. Call it before SQLite opens the file, which may need them. */
+export function mendTornPages(path: string, key: Uint8Array): void {
+  if (!existsSync(journalOf(path))) return;
+  const entries = readFileSync(journalOf(path));
+  const file = { descriptor: openSync(path, "r+"), key };
+  try {
     for (let at = 0; at + ENTRY_BYTES <= entries.length; at += ENTRY_BYTES) {
-      const saved = new SealedPage(entries.subarray(at + 4, at + ENTRY_BYTES), entries.readUInt32BE(at), this.file.key);
-      if (saved.isAuthentic && readPage(this.file, saved.number)?.isAuthentic === false) writePage(this.file, saved);
+      const saved = new SealedPage(entries.subarray(at + 4, at + ENTRY_BYTES), entries.readUInt32BE(at), key);
+      if (saved.isAuthentic && readPage(file, saved.number)?.isAuthentic === false) writePage(file, saved);
     }
-    fsyncSync(this.file.descriptor);
-    rmSync(this.#journal);
+    fsyncSync(file.descriptor);
+  } finally {
+    closeSync(file.descriptor);
   }
+  rmSync(journalOf(path));
 }

@@ -1,21 +1,19 @@
 import { ProductError } from "../../contract/errors.ts";
+import { Turns } from "../../platform/turns.ts";
 
 /**
  * Work on the library's files, one piece at a time. A backup or a check holds a view of the past, which would keep
  * deleted words alive, so it gives way to a deletion and starts again afterwards.
  */
-export class Turns {
-  #last: Promise<unknown> = Promise.resolve();
+export class LibraryTurns extends Turns {
   #isClosed = false;
   readonly #givingWay = new Set<AbortController>();
 
-  take<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#last.then(() => {
+  override take<Result>(work: () => Promise<Result>): Promise<Result> {
+    return super.take(() => {
       if (this.#isClosed) throw new ProductError("not_running", "The library has closed. Try again once it is open.");
       return work();
     });
-    this.#last = result.catch(() => {});
-    return result;
   }
 
   takeFirst<Result>(work: () => Promise<Result>): Promise<Result> {
