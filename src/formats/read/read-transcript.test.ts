@@ -322,3 +322,16 @@ test.each(
     message: expect.stringMatching(cause),
   });
 });
+
+test("speech about transcription is not taken for Teams' remark", async () => {
+  const text = "Ana Sá started transcription\n\nAna Sá  0:01\nHello.\n\nBo Ek  0:05\nI think we started transcription";
+  expect(await said(text)).toEqual([
+    ["Ana Sá", "Hello."],
+    ["Bo Ek", "I think we started transcription"],
+  ]);
+});
+
+test("long runs of spaces read as short ones", async () => {
+  const chat = (gap: string) => `10:10:31 From${gap}Ana${gap}to Everyone: Hello.\n10:10:35 From${gap}me${gap}too`;
+  expect(await rows(chat(" ".repeat(50_000)))).toEqual(await rows(chat("  ")));
+});

@@ -5,13 +5,19 @@ import { readCaptions } from "./captions.ts";
 import { type Reading, tidy } from "./cue.ts";
 import { readJson } from "./json.ts";
 import { fromMarkdown } from "./markdown.ts";
+import { looksLikeName } from "./names.ts";
 import { readOwnText } from "./own-text.ts";
 import { readProse } from "./prose.ts";
 import { readTurns } from "./turns.ts";
 
-const REMARK =
-  /^(Transcribed by https:\/\/otter\.ai|[^:]{1,100} (started|stopped) transcription|(Meeting|Transcription) ended after [\d:]+.{0,3})$/;
+const REMARK = /^(Transcribed by https:\/\/otter\.ai|(Meeting|Transcription) ended after [\d:]+.{0,3})$/;
+const TEAMS_REMARK = /^([^:]{1,100}) (?:started|stopped) transcription$/;
 const PROSE_EXTENSION = /^(|\.(txt|text|md|markdown|docx|\d+|.* .*))$/;
+
+/** What the program wrote between the turns. People speak of transcription too, so the rest must be a name. */
+function withoutRemarks(lines: string[]): string[] {
+  return lines.filter((line) => !REMARK.test(line) && !looksLikeName(TEAMS_REMARK.exec(line)?.[1] ?? ""));
+}
 
 function linesOf(source: string): string[] {
   const sample = source.slice(0, 4000);
@@ -21,13 +27,16 @@ function linesOf(source: string): string[] {
   const lines = source.split(/\r{0,2}\n|\r/, transcriptLimits.lines + 1);
   if (lines.length > transcriptLimits.lines)
     refuse(`This has over ${transcriptLimits.lines} lines. Split it into meetings.`);
+  // Two spaces set a name off. Longer runs mean no more, and would make patterns backtrack.
   return lines.map((line) =>
     (/[^ -~]/.test(line)
       ? stripVTControlCharacters(line)
           .replaceAll("\t", "  ")
           .replace(/[\p{Zs}\p{Cc}\ufeff]/gu, " ")
       : line
-    ).trim(),
+    )
+      .trim()
+      .replace(/ {3,}/g, "  "),
   );
 }
 
@@ -60,7 +69,7 @@ export function readText(text: string, path: string): Reading | Transcript {
   if (captions && (isWebVtt || captions.cues.length * 10 > lines.length)) return captions;
 
   const isMarkdown = /^\.(md|markdown)$/.test(extension) || lines.some((line) => /^(\[[\d:]+\] )?\*\*/.test(line));
-  const kept = lines.filter((line) => !REMARK.test(line)).map((line) => (isMarkdown ? fromMarkdown(line) : line));
+  const kept = withoutRemarks(lines).map((line) => (isMarkdown ? fromMarkdown(line) : line));
   const turns = readTurns(kept);
   // A line such as "10:00 - 11:00" above a transcript does not make it captions.
   const timed = captions && captions.cues.length * 2 >= (turns?.turnCount ?? 0) ? captions : turns;
