@@ -16,7 +16,14 @@ export type AppInfo = OutputOf<"get_app">;
 const WAIT_MS = 40_000;
 
 export async function runningApp(client: OwnerClient): Promise<AppInfo | undefined> {
-  return client.call("get_app", {}).catch((error: ProductError) => {
+  const signal = AbortSignal.timeout(WAIT_MS);
+  return client.call("get_app", {}, { signal }).catch((error: ProductError) => {
+    if (signal.aborted) {
+      throw new ProductError(
+        "not_running",
+        "parrotscribe does not answer. If you suspended it with Ctrl+Z, resume it with `fg`; or else end its process.",
+      );
+    }
     if (error.code !== "not_running" && error.code !== "outcome_unknown") throw error;
     return undefined;
   });

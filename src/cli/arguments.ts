@@ -1,4 +1,7 @@
+import { resolve, sep } from "node:path";
 import { InvalidArgumentError } from "commander";
+import { ProductError } from "../contract/errors.ts";
+import { expandTilde } from "../platform/home.ts";
 
 export function numberArgument(text: string): number {
   const value = Number(text);
@@ -12,4 +15,11 @@ export function listArgument(text: string): string[] {
     .split(",")
     .map((item) => item.trim())
     .filter(Boolean);
+}
+
+/** The whole path, for the app, which runs in another folder. A last slash stays: it means a folder to be made. */
+export function wholePath(path: string): string {
+  // An unset shell variable must not come to mean the current folder.
+  if (path === "") throw new ProductError("invalid_arguments", "A path is empty. Name a file or a folder.");
+  return resolve(expandTilde(path)) + (/[^/\\][/\\]+$/.test(path) ? sep : "");
 }

@@ -1,15 +1,24 @@
 import type { OwnerClient } from "../client/owner-client.ts";
+import { ProductError } from "../contract/errors.ts";
 import type { AppInfo } from "./app-process.ts";
 import { passphraseFromEnvironment } from "./connect.ts";
 import { print, remark } from "./output.ts";
 import { askNewPassphrase, askYesNo, isInteractive } from "./prompts.ts";
 
-export async function showRecoveryCode(code: string): Promise<void> {
+export async function showRecoveryCode(code: string, show = print): Promise<void> {
   remark("\nYour recovery code is shown only this once. If the passphrase or keychain is lost, nothing else opens");
   remark("your library and its backups. Keep it away from this computer.\n");
-  print(code);
+  show(code);
   remark("");
-  while (isInteractive() && !(await askYesNo("Have you saved the recovery code?")));
+  try {
+    while (isInteractive() && !(await askYesNo("Have you saved the recovery code?")));
+  } catch {
+    // It is too late to cancel.
+    throw new ProductError(
+      "approval_denied",
+      "The code above is now the only one that works. Save it, or make another with `parrotscribe recovery-code`.",
+    );
+  }
 }
 
 /** The passphrase that will guard the key, or `undefined` to let the keychain guard it. */
@@ -22,7 +31,7 @@ export async function chooseGuard(client: OwnerClient, options: { passphrase?: b
   return askNewPassphrase();
 }
 
-/** Takes set-up as far as it can go here. Without a terminal it shows no secret, since the output may be a log. */
+/** Takes set-up as far as it can go here. It shows a secret only on the terminal, since the output may be a log. */
 export async function walkThroughSetUp(client: OwnerClient, app: AppInfo): Promise<void> {
   if (app.library === "setup_required" && !isInteractive()) {
     if (!(await client.call("check_keychain", {})).available) {
@@ -33,10 +42,10 @@ export async function walkThroughSetUp(client: OwnerClient, app: AppInfo): Promi
     await client.call("set_up_library", { unattended: true });
   } else if (app.library === "setup_required") {
     const { recoveryCode } = await client.call("set_up_library", { passphrase: await chooseGuard(client, {}) });
-    return showRecoveryCode(recoveryCode as string);
+    return showRecoveryCode(recoveryCode as string, remark);
   }
   const { library, needsRecoveryCode } = await client.call("get_app", {});
   if (library !== "ready" || !needsRecoveryCode) return;
-  if (isInteractive()) await showRecoveryCode((await client.call("new_recovery_code", {})).recoveryCode);
+  if (isInteractive()) await showRecoveryCode((await client.call("new_recovery_code", {})).recoveryCode, remark);
   else remark("The library is encrypted. Run `parrotscribe recovery-code`, and keep the code somewhere safe.");
 }

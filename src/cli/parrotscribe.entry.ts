@@ -37,12 +37,20 @@ for (const [heading, additions] of Object.entries(groups)) {
 }
 
 // A reader such as `head` may leave early, which is no failure.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") process.exit(0);
+  remark(`The output could not be written (${error.message}).`);
+  process.exit(1);
+});
+// Work goes on when nobody reads its progress.
+process.stderr.on("error", () => {});
 
 try {
   await program.parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, "open"]);
 } catch (error) {
-  if (!(error instanceof ProductError)) throw error;
-  remark(error.message);
+  if (error instanceof ProductError) remark(error.message);
+  else if (error instanceof Error && "syscall" in error)
+    remark(`${error.message}. Check that path, the current folder and PARROTSCRIBE_HOME.`);
+  else throw error;
   process.exitCode = 1;
 }

@@ -8,6 +8,7 @@ export const limits = {
   segmentChars: 10_000,
   sessionHours: 24,
   queryChars: 1000,
+  leastPassphraseChars: 8,
   vocabularyTerms: 1000,
   sessionsPerPage: 200,
   protocolLineBytes: 1024 * 1024,

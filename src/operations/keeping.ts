@@ -1,5 +1,6 @@
 import { text } from "node:stream/consumers";
 import { localIso } from "../contract/dates.ts";
+import { ProductError } from "../contract/errors.ts";
 import type { ImportOptions, keepingOperations } from "../contract/operations/keeping.ts";
 import { backUp } from "../library/backup/back-up.ts";
 import { inspectBackup, restoreBackup } from "../library/backup/restore.ts";
@@ -26,6 +27,12 @@ export const keepingHandlers: Handlers<typeof keepingOperations> = {
     return { sessionId, deleted: true };
   },
   delete_audio: async (context, { sessionId }) => {
+    if (context.session(sessionId).state === "transcribing") {
+      throw new ProductError(
+        "invalid_arguments",
+        "Part of this audio is not transcribed yet, and its words would be lost. Wait for that, or delete the whole session.",
+      );
+    }
     await context.library.keeper.shredder.destroy({ audioOf: [await released(context, sessionId)] });
     return { sessionId, hasAudio: false };
   },

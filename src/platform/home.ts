@@ -18,9 +18,11 @@ export interface Home {
   cache: string;
 }
 
+/** "~" arrives unexpanded from a host's configuration file, from quotes, and after "--option=". */
+export const expandTilde = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir);
+
 export function findHome(chosen: string | undefined = process.env.PARROTSCRIBE_HOME): Home {
-  // A host's configuration file is no shell, so "~" arrives unexpanded.
-  const root = resolve(chosen ? chosen.replace(/^~(?=$|[/\\])/, homedir) : platformFolders.data);
+  const root = resolve(chosen ? expandTilde(chosen) : platformFolders.data);
   return {
     root,
     isDefault: !chosen,

@@ -2,12 +2,12 @@ import { randomBytes, randomUUID, scrypt } from "node:crypto";
 import { join } from "node:path";
 import { z } from "zod";
 import { ProductError } from "../contract/errors.ts";
+import { limits } from "../contract/limits.ts";
 import { readJsonFile, writeJsonFile } from "../platform/json-file.ts";
 import { keychain } from "../platform/keychain.ts";
 import { canonicalRecoveryCode } from "./recovery-code.ts";
 import { deriveKey, newKey, seal, unseal } from "./seal.ts";
 
-const MIN_PASSPHRASE_CHARS = 8;
 // OWASP's recommendation for scrypt: 128 MiB, which is freed at once.
 const SCRYPT_COST = 2 ** 17;
 
@@ -55,10 +55,10 @@ function stretch(passphrase: string, salt: string, cost: number): Promise<Buffer
 /** Guards the key with the passphrase or, without one, with a new keychain entry. */
 export async function newGuard(masterKey: Buffer, passphrase: string | undefined): Promise<Guard> {
   if (passphrase !== undefined) {
-    if (passphrase.length < MIN_PASSPHRASE_CHARS) {
+    if (passphrase.length < limits.leastPassphraseChars) {
       throw new ProductError(
         "invalid_arguments",
-        `Choose a passphrase of at least ${MIN_PASSPHRASE_CHARS} characters.`,
+        `Choose a passphrase of at least ${limits.leastPassphraseChars} characters.`,
       );
     }
     const salt = randomBytes(16).toString("base64");

@@ -7,8 +7,9 @@ import { type LoginItem, loginItem } from "../../platform/login-item.ts";
 import { type Reporting, report, reportingCommand } from "../output.ts";
 
 function currentItem(): LoginItem {
-  // PATH is how the app finds ffmpeg.
-  const env = { PARROTSCRIBE_HOME: findHome().root, PATH: process.env.PATH ?? "" };
+  // PATH is how the app finds ffmpeg, and XDG_CACHE_HOME how it finds the models.
+  const { PATH = "", XDG_CACHE_HOME } = process.env;
+  const env = { PARROTSCRIBE_HOME: findHome().root, PATH, ...(XDG_CACHE_HOME && { XDG_CACHE_HOME }) };
   return loginItem({ node: process.execPath, cli: entryPath("parrotscribe"), env });
 }
 

@@ -9,12 +9,11 @@ type Value = Settings[keyof Settings];
 
 const shown = (value: Value): string => (Array.isArray(value) ? value.join(",") || '""' : String(value));
 
-const switches: Record<string, boolean> = { true: true, on: true, yes: true, false: false, off: false, no: false };
-
 /** Reads typed text as the kind of value that the setting has. What does not fit is left for the app to refuse. */
 function typedLike(current: Value, text: string): unknown {
   if (Array.isArray(current)) return listArgument(text.replaceAll(" ", ","));
-  if (typeof current === "boolean") return switches[text.toLowerCase()] ?? text;
+  if (typeof current === "boolean")
+    return /^(true|on|yes)$/i.test(text) || (/^(false|off|no)$/i.test(text) ? false : text);
   return typeof current === "number" && text.trim() !== "" ? Number(text) : text;
 }
 

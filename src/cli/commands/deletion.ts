@@ -21,6 +21,8 @@ function daysArgument(text: string): number {
   if (/^(forever|off)$/i.test(text.trim())) return 0;
   const days = Number(/^\s*(\d+) ?(d|days?)?\s*$/i.exec(text)?.[1]);
   if (Number.isNaN(days)) throw new InvalidArgumentError('Give whole days, such as 90, or "forever".');
+  // Some would mean "keep nothing" by it, and some "no limit".
+  if (days === 0) throw new InvalidArgumentError('The shortest period is 1 day. For no limit, write "forever".');
   return days;
 }
 
@@ -53,7 +55,7 @@ async function retention(
     );
     return;
   }
-  if (effect.examples.length > 0) {
+  if (effect.deleted + effect.losingAudio > 0) {
     remark(`The newest that would be affected:\n${sessionTable(effect.examples)}`);
     await confirmOrStop(options, `Delete ${describeLoss(effect)}, for good?`);
   }

@@ -1,17 +1,14 @@
-import { extname, resolve, sep } from "node:path";
+import { extname } from "node:path";
 import { type Command, Option } from "commander";
 import { ProductError } from "../../contract/errors.ts";
 import { exportFormats } from "../../contract/export-formats.ts";
 import type { ExportFormat, ImportOptions } from "../../contract/operations/keeping.ts";
-import { numberArgument } from "../arguments.ts";
+import { numberArgument, wholePath } from "../arguments.ts";
 import { connect } from "../connect.ts";
 import { plural, type Reporting, remark, report, reportingCommand } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { sessionTable } from "../session-listing.ts";
 import { modelArgument } from "./models.ts";
-
-/** Keeps a last slash, by which people mean a folder that is not there yet. */
-export const outputPath = (path: string): string => resolve(path) + (/[/\\]$/.test(path) ? sep : "");
 
 function remarkOnFiles(entries: { file: string; message: string }[]): void {
   for (const { file, message } of entries) remark(`${file}: ${message}`);
@@ -22,7 +19,7 @@ async function importFiles(
   { json, speakers, ...options }: Reporting & ImportOptions & { speakers?: number },
 ): Promise<void> {
   const client = await connect();
-  const input = { ...options, speakerCount: speakers, paths: files.map((file) => resolve(file)) };
+  const input = { ...options, speakerCount: speakers, paths: files.map(wholePath) };
   const imported = await withProgress((progress) => client.call("import_files", input, progress));
   report({ json }, imported, ({ sessions }) => sessionTable(sessions));
   remarkOnFiles([...imported.notes, ...imported.failures]);
@@ -38,19 +35,36 @@ interface ExportOptions extends Reporting {
   overwrite?: boolean;
 }
 
+function formatOf({ format, output = "", all, json }: ExportOptions): ExportFormat {
+  const extension = extname(output).toLowerCase();
+  const named = format ?? exportFormats.find((known) => extension === `.${known}`);
+  if (named) return named;
+  if (!all && /^\.(docx?|pdf|rtf|odt|html?|csv|xlsx|mp[34]|m4a|flac|ogg|opus|zip)$/.test(extension)) {
+    throw new ProductError(
+      "invalid_arguments",
+      `There is no ${extension} export. Choose from: ${exportFormats.join(", ")}.`,
+    );
+  }
+  return json && !output && !all ? "json" : "md";
+}
+
 async function exportSessions(sessionId: string | undefined, options: ExportOptions): Promise<void> {
   if ((sessionId === undefined) !== Boolean(options.all)) {
     throw new ProductError("invalid_arguments", "Give either a session's id or --all.");
   }
-  const byExtension = exportFormats.find((format) => extname(options.output ?? "").toLowerCase() === `.${format}`);
-  const format = options.format ?? byExtension ?? (options.json && !options.output && !options.all ? "json" : "md");
+  const format = formatOf(options);
   const client = await connect();
-  if (sessionId !== undefined && format !== "wav" && options.output === undefined) {
+  if (sessionId !== undefined && format !== "wav" && (options.output ?? "-") === "-") {
     const { text } = await client.call("export_session", { sessionId, format });
     process.stdout.write(text);
     return;
   }
-  const path = outputPath(options.output ?? (options.all ? "parrotscribe-export" : "."));
+  if (options.output === "-")
+    throw new ProductError(
+      "invalid_arguments",
+      "Only one transcript can go to standard output. Name a file or a folder.",
+    );
+  const path = wholePath(options.output ?? (options.all ? "parrotscribe-export" : "."));
   const input = { sessionId, format, path, overwrite: options.overwrite };
   const saved = await withProgress((progress) => client.call("save_export", input, progress));
   report(options, saved, ({ files }) => (options.all ? `${plural(files.length, "file")} in ${path}` : files[0]));

@@ -1,16 +1,15 @@
-import { resolve } from "node:path";
 import type { Command } from "commander";
 import { ProductError } from "../../contract/errors.ts";
+import { wholePath } from "../arguments.ts";
 import { connect, connectToApp, passphraseFromEnvironment } from "../connect.ts";
 import { chooseGuard } from "../first-run.ts";
 import { plural, type Reporting, remark, report, reportingCommand, shortTime, table } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { askSecret, confirmOrStop, isInteractive } from "../prompts.ts";
-import { outputPath } from "./exchange.ts";
 
 async function backUp(path: string | undefined, options: Reporting & { overwrite?: boolean }): Promise<void> {
   const client = await connect();
-  const input = { path: outputPath(path ?? "."), overwrite: options.overwrite };
+  const input = { path: wholePath(path ?? "."), overwrite: options.overwrite };
   const backup = await withProgress((progress) => client.call("back_up", input, progress));
   report(
     options,
@@ -26,7 +25,7 @@ async function restore(
   options: Reporting & { recoveryCode?: boolean; passphrase?: boolean; yes?: boolean },
 ): Promise<void> {
   const { client, app } = await connectToApp();
-  const path = resolve(file);
+  const path = wholePath(file);
   const { createdAt, opensWith, replacesLibrary } = await client.call("inspect_backup", { path });
   if (replacesLibrary) {
     await confirmOrStop(

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { clock } from "../../contract/dates.ts";
-import type { Comment, Segment } from "../../contract/fields.ts";
+import { ProductError } from "../../contract/errors.ts";
+import type { Comment, Segment, SessionRow } from "../../contract/fields.ts";
 import type { SegmentSelection } from "../../contract/operations/sessions.ts";
 import type { OutputOf } from "../../contract/operations.ts";
 import { listArgument, numberArgument } from "../arguments.ts";
@@ -37,11 +38,14 @@ type EditOptions = Reporting & { title?: string; tags?: string[]; private?: bool
 async function edit(sessionId: string, options: EditOptions): Promise<void> {
   const client = await connect();
   const { title, tags } = options;
-  const marked =
-    options.private !== undefined && (await client.call("set_private", { sessionId, private: options.private }));
-  const isDone = marked && title === undefined && tags === undefined;
-  const row = isDone ? marked : await client.call("update_session", { sessionId, title, tags });
-  report(options, row, () => sessionTable([row]));
+  const mark = (isPrivate: boolean): Promise<SessionRow> =>
+    client.call("set_private", { sessionId, private: isPrivate });
+  // Hiding comes first and showing last, so that an edit that fails exposes nothing.
+  let row = options.private ? await mark(true) : undefined;
+  if (title !== undefined || tags) row = await client.call("update_session", { sessionId, title, tags });
+  if (options.private === false) row = await mark(false);
+  if (!row) throw new ProductError("invalid_arguments", "Give --title, --tags, --private or --no-private.");
+  report(options, row, (edited) => sessionTable([edited]));
 }
 
 export function sessionCommands(program: Command): void {
