@@ -17,6 +17,10 @@ export function listArgument(text: string): string[] {
     .filter(Boolean);
 }
 
+/** Listings show a tag as #work, so people type it that way. */
+export const tagArgument = (text: string): string => text.replace(/^#/, "");
+export const tagsArgument = (text: string): string[] => listArgument(text).map(tagArgument);
+
 /** The whole path, for the app, which runs in another folder. A last slash stays: it means a folder to be made. */
 export function wholePath(path: string): string {
   // An unset shell variable must not come to mean the current folder.

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { ClientTerms, Scope } from "../contract/access.ts";
-import { listArgument, numberArgument } from "./arguments.ts";
+import { numberArgument, tagsArgument } from "./arguments.ts";
 
 export interface TermsOptions {
   level?: ClientTerms["level"];
@@ -22,7 +22,7 @@ export function withTermsOptions(command: Command): Command {
   return command
     .addOption(level.choices(["disabled", "simple", "enabled", "trusted"]))
     .option("--live-only", "scope: only the live recording")
-    .option("--tags <tags>", "scope: only sessions with one of these tags, separated by commas", listArgument)
+    .option("--tags <tags>", "scope: only sessions with one of these tags, separated by commas", tagsArgument)
     .option("--since <date>", "scope: only sessions from this day on, as YYYY-MM-DD")
     .addOption(
       new Option("--all-sessions", "scope: every session that is not private").conflicts(["liveOnly", "tags", "since"]),

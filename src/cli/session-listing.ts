@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { clock } from "../contract/dates.ts";
 import type { SessionRow } from "../contract/fields.ts";
-import { numberArgument } from "./arguments.ts";
+import { numberArgument, tagArgument } from "./arguments.ts";
 import { plural, remark, shortTime, table } from "./output.ts";
 
 export interface ListingOptions {
@@ -18,7 +18,7 @@ export function withListingOptions(command: Command): Command {
     .option("--limit <count>", "sessions to show (default 20)", numberArgument)
     .option("--offset <count>", "sessions to skip", numberArgument)
     .option("--speaker <name>", "only sessions in which this person speaks")
-    .option("--tag <tag>", "only sessions with this tag")
+    .option("--tag <tag>", "only sessions with this tag", tagArgument)
     .option("--since <date>", "from this day, as YYYY-MM-DD")
     .option("--until <date>", "up to this day");
 }

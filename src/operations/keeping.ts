@@ -4,7 +4,7 @@ import { ProductError } from "../contract/errors.ts";
 import type { ImportOptions, keepingOperations } from "../contract/operations/keeping.ts";
 import { backUp } from "../library/backup/back-up.ts";
 import { inspectBackup, restoreBackup } from "../library/backup/restore.ts";
-import { placeFor, saveFile, saveInFolder, zipOf } from "../library/export/destinations.ts";
+import { placeFor, requireOutside, saveFile, saveInFolder, zipOf } from "../library/export/destinations.ts";
 import { contentTypes, exportAll, exportOne } from "../library/export/exports.ts";
 import type { ImportJob } from "../library/import/importer.ts";
 import type { Session } from "../library/sessions.ts";
@@ -54,6 +54,7 @@ export const keepingHandlers: Handlers<typeof keepingOperations> = {
   },
   save_export: async (context, { sessionId, format, path, overwrite }) => {
     const { store } = context.library;
+    await requireOutside(store.folder, path);
     if (sessionId === undefined) return saveInFolder(path, exportAll(store, format), overwrite, context);
     const { name, body } = exportOne(store, context.session(sessionId), format);
     const file = await placeFor(path, name);

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { entryPath } from "../../src/platform/installation.ts";
@@ -43,6 +43,25 @@ test("an export goes where its path means, and never under a name of another for
   expect(readFileSync(join(app.scratch, "user", "talk.txt"), "utf8")).toContain("Ana: Hello there.");
   expect(await app.cli(["export", id, "-o", "talk.mp3"])).toMatchObject(refusal(/no \.mp3 export/));
   expect(existsSync(join(app.scratch, "talk.mp3"))).toBe(false);
+});
+
+test("no export or backup is written into the library's folder, even through a link", async () => {
+  const id = await seed();
+  symlinkSync(app.home.library, join(app.scratch, "link"), "junction");
+  for (const args of [
+    ["backup", join(app.home.library, "library.db")],
+    ["export", id, "-o", "link/keys.json"],
+    ["export", "--all", "-o", "link/new/folder"],
+  ]) {
+    expect(await app.cli([...args, "--overwrite"])).toMatchObject(refusal(/library's own folder/));
+  }
+  expect((await app.cli(["export", id, "-o", `${app.home.library}.md`])).status).toBe(0);
+});
+
+test("a tag may be typed as listings show it", async () => {
+  const sessionId = await seed();
+  expect((await app.json("edit", sessionId, "--tags", "#work, sales")).tags).toEqual(["sales", "work"]);
+  expect((await app.json("list", "--tag", "#sales")).sessions).toMatchObject([{ sessionId }]);
 });
 
 test("a retention of 0 days is not guessed at", async () => {

@@ -4,7 +4,7 @@ import { ProductError } from "../../contract/errors.ts";
 import type { Comment, Segment, SessionRow } from "../../contract/fields.ts";
 import type { SegmentSelection } from "../../contract/operations/sessions.ts";
 import type { OutputOf } from "../../contract/operations.ts";
-import { listArgument, numberArgument } from "../arguments.ts";
+import { numberArgument, tagsArgument } from "../arguments.ts";
 import { connect } from "../connect.ts";
 import { print, type Reporting, remark, report, reportingCommand } from "../output.ts";
 import { confirmOrStop } from "../prompts.ts";
@@ -67,7 +67,7 @@ export function sessionCommands(program: Command): void {
 
   reportingCommand(program, "edit <id>", "change a session's title, tags or privacy")
     .option("--title <title>")
-    .option("--tags <tags>", 'the whole list, with commas; "" removes all', listArgument)
+    .option("--tags <tags>", 'the whole list, with commas; "" removes all', tagsArgument)
     .option("--private", "hide it from every AI app")
     .option("--no-private", "let AI apps see it again")
     .action(edit);

@@ -6,7 +6,7 @@ import { audioFiles } from "../../store/audio/tracks.ts";
 import { readKeyFile } from "../../store/key-file.ts";
 import { whileFrozen } from "../../store/pages/frozen.ts";
 import type { Store } from "../../store/store.ts";
-import { placeFor } from "../export/destinations.ts";
+import { placeFor, requireOutside } from "../export/destinations.ts";
 import type { Job } from "../jobs/job.ts";
 import { withJobThread } from "../jobs/job-thread.ts";
 import type { Keeper } from "../keeper.ts";
@@ -17,6 +17,7 @@ export async function backUp(
   { path: given = homedir(), overwrite = false }: InputOf<"back_up">,
   job: Job,
 ): Promise<OutputOf<"back_up">> {
+  await requireOutside(store.folder, given);
   const stamp = localIso(Date.now()).slice(0, 19).replace("T", "-").replaceAll(":", "");
   const path = await placeFor(given, `parrotscribe-${stamp}.backup`);
   const { folder, masterKey } = store;

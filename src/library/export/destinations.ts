@@ -1,6 +1,6 @@
 import { createWriteStream, existsSync } from "node:fs";
-import { mkdir, rename, rm, stat } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, realpath, rename, rm, stat } from "node:fs/promises";
+import { basename, dirname, join, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setImmediate as yieldThread } from "node:timers/promises";
 import { ProductError } from "../../contract/errors.ts";
@@ -8,6 +8,19 @@ import { explain } from "../../platform/failures.ts";
 import { fileProblem, requireAbsolute } from "../file-problem.ts";
 import type { Job } from "../jobs/job.ts";
 import type { ExportedFile } from "./exports.ts";
+
+/** Where a path leads, though its end may not exist yet. */
+const realPlace = (path: string): Promise<string> =>
+  realpath(path).catch(async () =>
+    dirname(path) === path ? path : join(await realPlace(dirname(path)), basename(path)),
+  );
+
+/** A file there could replace the library's own, or be swept away as a leftover. */
+export async function requireOutside(libraryFolder: string, path: string): Promise<void> {
+  const [library, place] = await Promise.all([libraryFolder, requireAbsolute(path)].map(realPlace));
+  if (!`${place}${sep}`.startsWith(`${library}${sep}`)) return;
+  throw new ProductError("invalid_arguments", `${path} is in the library's own folder. Choose a place outside it.`);
+}
 
 /** `path` itself or, if that is a folder, `name` inside it. */
 export async function placeFor(path: string, name: string): Promise<string> {
