@@ -29,13 +29,17 @@ export async function runningApp(client: OwnerClient): Promise<AppInfo | undefin
   });
 }
 
+function modelForThisRun(): string | undefined {
+  const model = process.env.PARROTSCRIBE_MODEL || undefined;
+  return model && existsSync(model) ? resolve(model) : model;
+}
+
 async function launch(home: Home): Promise<StartReport> {
-  const model = process.env.PARROTSCRIBE_MODEL;
   // The app leaves the caller's folder, which it would otherwise keep in use, so paths must be absolute.
   const env = {
     ...process.env,
     PARROTSCRIBE_HOME: home.isDefault ? undefined : home.root,
-    PARROTSCRIBE_MODEL: model && existsSync(model) ? resolve(model) : model,
+    PARROTSCRIBE_MODEL: modelForThisRun(),
   };
   const cwd = existsSync(homedir()) ? homedir() : "/";
   const app = spawn(process.execPath, [entryPath("app")], {
@@ -83,7 +87,12 @@ async function isReplaceable(client: OwnerClient, app: AppInfo): Promise<boolean
 /** Starts the app in the background unless it runs already. */
 export async function ensureApp(home: Home, client: OwnerClient): Promise<AppInfo> {
   const found = await runningApp(client);
-  if (found && !(await isReplaceable(client, found))) return found;
+  if (found && !(await isReplaceable(client, found))) {
+    if (![undefined, found.modelForThisRun].includes(modelForThisRun())) {
+      remark("The running app started without this PARROTSCRIBE_MODEL. To use it, run `parrotscribe quit` first.");
+    }
+    return found;
+  }
   if (found) await quitApp(client, found);
 
   for (const deadlineMs = performance.now() + WAIT_MS; ; await sleep(100)) {

@@ -11,6 +11,7 @@ export const appHandlers: Handlers<typeof appOperations> = {
       version,
       pid: process.pid,
       home: home.root,
+      modelForThisRun: process.env.PARROTSCRIBE_MODEL,
       library: vault.state,
       libraryProblem: vault.state === "locked" ? vault.problem : undefined,
       hasPassphrase: keys?.guard.kind === "passphrase",

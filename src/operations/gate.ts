@@ -95,7 +95,7 @@ export class Gate {
         "The running app has no such operation. Run `parrotscribe quit`, and try again.",
       );
     }
-    const call = validate(name, input);
+    const call = validate(name, input, "owner");
     const context = this.#context(undefined, options);
     const isAudited = call.spec.class === "destroy" || (call.spec.class === "mutate" && call.spec.tool);
     let finish: Finish | undefined;
@@ -118,7 +118,7 @@ export class Gate {
     const act: Act = { client, tool: name };
     try {
       if (client.rateLimited) await rateLimits.count(clientId, name, operations[name].class);
-      const call = validate(name, withoutNulls(input));
+      const call = validate(name, withoutNulls(input), "client");
       const context = this.#context(clientId, { signal: isMutation(call.spec) ? never : callerLeft });
       const { sessionId } = call.input;
       const store = this.app.vault.ifOpen?.store;
@@ -219,15 +219,14 @@ function withoutNulls(input: unknown): unknown {
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
 }
 
-function validate(name: OperationName, input: unknown): Call {
+function validate(name: OperationName, input: unknown, caller: "owner" | "client"): Call {
   const spec: OperationSpec = operations[name];
   const parsed = spec.input.safeParse(input ?? {});
   if (parsed.success) return { name, spec, input: parsed.data };
   const known = Object.keys(spec.input.shape).join(", ") || "none";
-  throw new ProductError(
-    "invalid_arguments",
-    `${describeIssues(parsed.error)}. Correct that and try again (arguments: ${known}).`,
-  );
+  // The owner knows flags and fields, not these names.
+  const hint = caller === "client" ? ` (arguments: ${known})` : "";
+  throw new ProductError("invalid_arguments", `${describeIssues(parsed.error)}. Correct that and try again${hint}.`);
 }
 
 async function run({ name, input }: Call, context: Context): Promise<unknown> {

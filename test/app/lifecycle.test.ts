@@ -67,6 +67,14 @@ test("settings keep their values across a restart, and bad ones are refused with
   expect(await app.json("config")).toMatchObject({ languages: ["en", "sv"], gpu: false, audioRetentionDays: 0 });
 });
 
+test("a model chosen for one run is not silently ignored by an app that runs already", async () => {
+  const app = await scratchApp().serve();
+  expect((await app.cli(["list"])).stderr).toBe("");
+  expect((await app.cli(["list"], { env: { PARROTSCRIBE_MODEL: "whisper-tiny" } })).stderr).toMatch(
+    /parrotscribe quit/,
+  );
+});
+
 test("starting at login is switched on and off without starting the app", async ({ skip }) => {
   if (process.platform !== "linux") skip("checks the systemd unit");
   const app = scratchApp();

@@ -19,6 +19,7 @@ export const appOperations = {
       version: z.string(),
       pid: z.int(),
       home: z.string(),
+      modelForThisRun: z.string().optional(),
       library: libraryState,
       /** Why a locked library did not open by itself. */
       libraryProblem: z.string().optional(),
