@@ -69,7 +69,7 @@ export async function transcribeAgain(parts: Parts, session: Session, options: A
   }
 
   segments.sort((a, b) => a.startMs - b.startMs);
-  store.transaction(() => {
+  const replace = (): void => {
     moveComments(store, session, segments);
     store.sql("DELETE FROM segments WHERE session_key = ?").run(session.key);
     let epoch = newEpoch();
@@ -78,5 +78,6 @@ export async function transcribeAgain(parts: Parts, session: Session, options: A
     speakers.startOver(session);
     storeSpoken(parts, session, segments);
     transcription.complete();
-  });
+  };
+  store.transaction(() => speakers.keepingNames(session, replace));
 }

@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import type { OwnerClient } from "../../client/owner-client.ts";
 import { clock } from "../../contract/dates.ts";
 import { ProductError } from "../../contract/errors.ts";
 import type { InputOf, OutputOf } from "../../contract/operations.ts";
 import { findHome } from "../../platform/home.ts";
+import { runningApp } from "../app-process.ts";
 import { listArgument, numberArgument } from "../arguments.ts";
 import { connect, connectToApp } from "../connect.ts";
 import { followLive } from "../follow-live.ts";
@@ -23,7 +25,12 @@ interface StartOptions extends Reporting {
 }
 
 /** For commands that make no sense unless the app runs already. */
-const runningClient = (): ReturnType<typeof socketClient> => socketClient(findHome());
+async function runningClient(): Promise<OwnerClient> {
+  const client = socketClient(findHome());
+  // This gives up, with the remedy, on an app that is suspended.
+  await runningApp(client);
+  return client;
+}
 
 function sourceRows(sources: OutputOf<"get_status">["sources"]): string[][] {
   return sources.flatMap(({ source, health, device, problem }) => [
@@ -94,7 +101,7 @@ function recordCommands(record: Command): void {
 
   reportingCommand(record, "stop [id]", "stop recording, and wait until all speech is stored").action(
     async (sessionId: string | undefined, options: Reporting) => {
-      const stopped = await runningClient().call("stop_recording", { sessionId });
+      const stopped = await (await runningClient()).call("stop_recording", { sessionId });
       report(options, stopped, (result) =>
         result.sessionId ? `Stopped ${result.sessionId}` : "Nothing is being recorded.",
       );
@@ -106,7 +113,7 @@ function recordCommands(record: Command): void {
       .command(muted ? "mute" : "unmute")
       .description(muted ? "record silence in place of the microphone" : "record the microphone again")
       .action(async () => {
-        await runningClient().call("set_muted", { muted });
+        await (await runningClient()).call("set_muted", { muted });
         remark(muted ? "The microphone is muted." : "The microphone is on.");
       });
   }
@@ -114,7 +121,7 @@ function recordCommands(record: Command): void {
 
 export function recordingCommands(program: Command): void {
   reportingCommand(program, "status", "say what the app is doing; fails when it is not running").action(
-    async (options: Reporting) => report(options, await runningClient().call("get_status", {}), describeStatus),
+    async (options: Reporting) => report(options, await (await runningClient()).call("get_status", {}), describeStatus),
   );
 
   recordCommands(program.command("record").description("start, stop or mute a recording"));
