@@ -16,6 +16,7 @@ import {
   link,
   sharedBrowser,
 } from "./fixtures.ts";
+import { keyboardOf } from "./keyboard.ts";
 import { withSampleLibrary } from "./sample-library.ts";
 
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>';
@@ -100,15 +101,7 @@ test("titles, names, tags and speech are only ever text", async () => {
 
 test("the keyboard alone searches, plays, corrects, names, notes and crosses long lists", async () => {
   const page = await open(app);
-  const press = async (...keys: string[]) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
-  const tabTo = async (selector: string) => {
-    for (let presses = 0; !(await page.locator(`${selector}:focus`).count()); presses++) {
-      expect(presses, `Tab reaches ${selector}`).toBeLessThan(25);
-      await press("Tab");
-    }
-  };
+  const { press, reach } = keyboardOf(page);
   await entry(page, "Launch planning").waitFor();
   await press("/", "ArrowDown", "End");
   await eventually(() => focusedText(page)).toMatch(/^Old 399/);
@@ -120,7 +113,7 @@ test("the keyboard alone searches, plays, corrects, names, notes and crosses lon
   await press("Enter");
   await line(page, "I like that").waitFor();
 
-  await tabTo("article");
+  await reach(page.locator("article[tabindex='0']"));
   await press("ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "Enter");
   await eventually(() => page.locator("article[aria-current]").innerText()).toContain("The screens exist already");
   await press("Space");

@@ -6,7 +6,7 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { InputOf, OperationName, OutputOf } from "../../contract/operations.ts";
 import type { Progress } from "../../contract/progress.ts";
 import { toast } from "../ui/toasts.tsx";
@@ -16,7 +16,8 @@ export const queryClient = new QueryClient({
   defaultOptions: {
     // Events say when to read again, and the app is reachable with no network.
     queries: { staleTime: Number.POSITIVE_INFINITY, gcTime: 60_000, retry: false, networkMode: "always" },
-    mutations: { gcTime: 0, networkMode: "always" },
+    // An input may be a passphrase. With 0, a running action that nothing shows would spin a timer.
+    mutations: { gcTime: 1000, networkMode: "always" },
   },
 });
 
@@ -54,7 +55,7 @@ export type Action<Name extends OperationName> = UseMutationResult<OutputOf<Name
 };
 
 interface ActionOptions<Name extends OperationName> {
-  /** The caller shows `error` beside its form. Otherwise a failure is a toast. */
+  /** The caller shows `error` beside its form. Otherwise, or once the caller has left the screen, a failure is a toast. */
   inline?: boolean;
   onDone?(result: OutputOf<Name>): void;
 }
@@ -64,6 +65,13 @@ export function useAction<Name extends OperationName>(
   { inline, onDone }: ActionOptions<Name> = {},
 ): Action<Name> {
   const [progress, setProgress] = useState<Progress>();
+  const isShown = useRef(false);
+  useEffect(() => {
+    isShown.current = true;
+    return () => {
+      isShown.current = false;
+    };
+  }, []);
   const mutation = useMutation({
     mutationKey: [name],
     mutationFn: (input: InputOf<Name>) => client.call(name, input, { onProgress: setProgress }),
@@ -71,11 +79,17 @@ export function useAction<Name extends OperationName>(
       onDone?.(result);
       await queryClient.invalidateQueries({ predicate: (query) => !slowReads.includes(query.queryKey[0]) });
     },
-    onError: (error) => inline || toast(error.message, "problem"),
+    onError: (error) => (inline && isShown.current) || toast(error.message, "problem"),
     onSettled: () => setProgress(undefined),
   });
   return { ...mutation, progress };
 }
+
+// Closing the tab would cancel these.
+const longActions: OperationName[] = ["transcribe_again", "back_up", "restore_backup", "run_doctor"];
+addEventListener("beforeunload", (event) => {
+  if (longActions.some((name) => queryClient.isMutating({ mutationKey: [name] }))) event.preventDefault();
+});
 
 // These ask the system or decode audio, and no action changes their answer.
 const slowReads: unknown[] = ["list_devices", "check_keychain", "get_waveform"];

@@ -14,7 +14,14 @@ type EventOf<Type> = Extract<AppEvent, { type: Type }>;
 export const useLevels = create<EventOf<"levels">["levels"]>(() => ({}));
 export const useUnconfirmed = create<Omit<EventOf<"unconfirmed">, "type">>(() => ({ sessionId: "", rows: [] }));
 
-const listings: OperationName[] = ["list_sessions", "search_sessions", "list_tags", "list_speakers", "get_activity"];
+const listings: OperationName[] = [
+  "list_sessions",
+  "search_sessions",
+  "list_tags",
+  "list_speakers",
+  "get_activity",
+  "preview_retention",
+];
 
 const readsOf: Record<Topic, OperationName[]> = {
   status: ["get_status", "get_app", "list_models"],

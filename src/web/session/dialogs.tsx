@@ -8,6 +8,7 @@ import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { type Choice, Field, Input, Select, TextArea } from "../ui/fields.tsx";
+import { toast } from "../ui/toasts.tsx";
 import { type Session, useOpenSession, useView } from "./view.ts";
 
 interface Props {
@@ -118,7 +119,7 @@ function NoteAtLine({ session, line, onClose }: Props & { line: Segment }): Reac
 
 function TranscribeAgain({ session: { sessionId }, onClose }: Props): ReactNode {
   const models = useRead("list_models", {}).data?.models.map(({ name }): Choice => [name, name]) ?? [];
-  const action = useAction("transcribe_again");
+  const action = useAction("transcribe_again", { inline: true, onDone: () => toast("The new transcript is ready") });
   return (
     <FormDialog
       title="Transcribe again?"
@@ -126,13 +127,13 @@ function TranscribeAgain({ session: { sessionId }, onClose }: Props): ReactNode 
       danger
       action={action}
       onClose={onClose}
-      onSubmit={({ model, language }) => {
-        // It takes minutes, which the session itself shows.
-        action.mutate({ sessionId, model: model || undefined, language: language || undefined });
-        onClose();
-      }}
+      onSubmit={({ model, language }) =>
+        action.mutate({ sessionId, model: model || undefined, language: language || undefined }, { onSuccess: onClose })
+      }
     >
-      <p className="muted">A new transcript replaces this one, and your corrections to it are lost.</p>
+      <p className="muted">
+        A new transcript replaces this one, and your corrections to it are lost. Keep this tab open until it is done.
+      </p>
       <Field label="Model">
         <Select name="model" choices={[["", "The one in use"], ...models]} />
       </Field>

@@ -1,3 +1,4 @@
+import { useIsMutating } from "@tanstack/react-query";
 import { Copy, Download, Ellipsis, Lock, LockOpen, RefreshCw, TextSearch, Trash2, VolumeOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { limits } from "../../contract/limits.ts";
@@ -102,6 +103,12 @@ export function Header({ session }: { session: Session }): ReactNode {
   }
   useShortcut("find", find);
   const status = useStatus().data;
+  // The app keeps the old transcript, and calls the session complete, until the new one is whole.
+  const isRedoing =
+    useIsMutating({
+      mutationKey: ["transcribe_again"],
+      predicate: ({ state }) => (state.variables as { sessionId: string }).sessionId === session.sessionId,
+    }) > 0;
   const hasLength = !session.isActive && session.durationSeconds > 0;
   return (
     <header className="session-header">
@@ -116,7 +123,7 @@ export function Header({ session }: { session: Session }): ReactNode {
           {moment(session.startedAt)}
           {hasLength && ` · ${duration(session.durationSeconds)}`}
         </span>
-        {(session.isTranscribing || (session.isActive && status?.isFinishing)) && (
+        {(isRedoing || session.isTranscribing || (session.isActive && status?.isFinishing)) && (
           <span className="badge good">Transcribing…</span>
         )}
         {session.private && (

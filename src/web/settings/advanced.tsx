@@ -1,11 +1,12 @@
 import { Braces, Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { limits } from "../../contract/limits.ts";
 import { useAction, useRead } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog, FormDialog } from "../ui/dialog.tsx";
 import { Field, Input, isEnter, Switch } from "../ui/fields.tsx";
 import { CopyButton, Secret } from "../ui/secret.tsx";
+import { Problem } from "../ui/states.tsx";
 import { Group, Row } from "./group.tsx";
 import { ManageClient, termsInShort } from "./manage-client.tsx";
 
@@ -61,35 +62,44 @@ function NewToken({ onClose }: { onClose(): void }): ReactNode {
 function LoopbackHttp(): ReactNode {
   const settings = useRead("get_settings", {}).data;
   const url = useRead("get_mcp", {}).data?.httpUrl;
-  const setMcp = useAction("set_mcp");
+  const setMcp = useAction("set_mcp", { inline: true });
+  const field = useRef<HTMLInputElement>(null);
+  const [typed, setTyped] = useState<string>();
   if (!settings) return null;
-  const port = settings.mcpHttpPort;
-  const setPort = (httpPort: number): unknown =>
-    httpPort !== port && setMcp.mutate({ enabled: settings.mcpEnabled, httpPort });
-  const takePort = (input: HTMLInputElement): unknown => input.reportValidity() && setPort(input.valueAsNumber);
-  const address = url ? <code>{url}</code> : "It listens once “Allow AI apps” is on.";
+  const { mcpEnabled: enabled, mcpHttpPort: port } = settings;
+  function listen(): void {
+    const httpPort = field.current?.reportValidity() && field.current.valueAsNumber;
+    if (httpPort && httpPort !== port) setMcp.mutate({ enabled, httpPort });
+  }
+  const purpose = enabled ? "It needs a token, and listens on 127.0.0.1 only." : "Turn on “Allow AI apps” first.";
   return (
     <Row
       label="Loopback HTTP"
-      hint={
-        port > 0 ? address : "For clients that cannot start a command. It needs a token, and listens on 127.0.0.1 only."
-      }
+      hint={url ? <code>{url}</code> : `For clients that cannot start a command. ${purpose}`}
+      below={setMcp.error && <Problem text={setMcp.error.message} />}
     >
-      {port > 0 && (
+      {/* It shows while HTTP is off too, because the suggested port may be taken. */}
+      {enabled && (
         <Input
-          key={port}
+          ref={field}
           className="input port"
           type="number"
           aria-label="Port"
           required
           min={1}
           max={65_535}
-          defaultValue={port}
-          onBlur={(event) => takePort(event.currentTarget)}
-          onKeyDown={(event) => isEnter(event) && takePort(event.currentTarget)}
+          value={typed ?? (port || SUGGESTED_HTTP_PORT)}
+          onChange={(event) => setTyped(event.target.value)}
+          onBlur={(event) => port > 0 && typed && event.currentTarget.validity.valid && listen()}
+          onKeyDown={(event) => isEnter(event) && listen()}
         />
       )}
-      <Switch label="Loopback HTTP" on={port > 0} onChange={(on) => setPort(on ? SUGGESTED_HTTP_PORT : 0)} />
+      <Switch
+        label="Loopback HTTP"
+        on={port > 0}
+        disabled={!enabled}
+        onChange={(on) => (on ? listen() : setMcp.mutate({ enabled, httpPort: 0 }))}
+      />
     </Row>
   );
 }

@@ -25,6 +25,7 @@ function NewPassphrase(): ReactNode {
         hint={`At least ${MIN_PASSPHRASE_CHARS} characters. A few unrelated words work well.`}
       >
         <Input
+          data-first
           required
           type="password"
           name="passphrase"
@@ -50,12 +51,15 @@ function NewPassphrase(): ReactNode {
 export function GuardFields({ preferred = "keychain" }: { preferred?: keyof typeof guards }): ReactNode {
   const keychain = useRead("check_keychain", {});
   const [guard, setGuard] = useState(preferred);
-  if (keychain.isPending) return <Skeleton />;
-  if (!keychain.data?.available) return <NewPassphrase />;
+  // A form without a passphrase field means the keychain, so only one that prefers that may wait without it.
+  if (keychain.isPending && guard === "keychain") return <Skeleton />;
+  const hasChoice = keychain.data?.available;
   return (
     <>
-      <Choices<keyof typeof guards> label="Protect the key with" options={guards} value={guard} onChange={setGuard} />
-      {guard === "passphrase" && <NewPassphrase />}
+      {hasChoice && (
+        <Choices<keyof typeof guards> label="Protect the key with" options={guards} value={guard} onChange={setGuard} />
+      )}
+      {(guard === "passphrase" || !hasChoice) && <NewPassphrase />}
     </>
   );
 }

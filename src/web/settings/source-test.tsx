@@ -23,7 +23,7 @@ function Verdict({ health }: SourceHealth): ReactNode {
 
 /** Chooses both devices and shows their levels, during a test or a recording. */
 export function SourceTest(): ReactNode {
-  const devices = useRead("list_devices", {}).data;
+  const { data: devices, error } = useRead("list_devices", {});
   const { values, change } = usePreferences();
   const test = useAction("test_sources", { inline: true });
   const live = useLive();
@@ -63,7 +63,7 @@ export function SourceTest(): ReactNode {
           </Row>
         )}
       </Group>
-      <Problem text={test.error?.message ?? devices?.problem} />
+      <Problem text={(test.error ?? error)?.message ?? devices?.problem} />
     </>
   );
 }

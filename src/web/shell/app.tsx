@@ -3,6 +3,7 @@ import { type ReactNode, useEffect } from "react";
 import { Redirect, useRoute } from "wouter";
 import { useLink } from "../connection/client.ts";
 import { useRead } from "../connection/queries.ts";
+import { Repair } from "../settings/doctor.tsx";
 import { Restore, useRestore } from "../settings/restore.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Toasts } from "../ui/toasts.tsx";
@@ -63,6 +64,7 @@ export function App(): ReactNode {
       <Screen />
 
       {isRestoring && <Restore onClose={() => useRestore.setState(false)} />}
+      <Repair />
       <Approvals />
       <Toasts />
     </>

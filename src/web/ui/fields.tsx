@@ -76,10 +76,12 @@ export function including(choices: Choice[], value: string, label: string = valu
 export function Switch({
   label,
   on,
+  disabled,
   onChange,
 }: {
   label: string;
   on: boolean;
+  disabled?: boolean;
   onChange(on: boolean): void;
 }): ReactNode {
   return (
@@ -89,6 +91,7 @@ export function Switch({
       role="switch"
       aria-label={label}
       aria-checked={on}
+      disabled={disabled}
       onClick={() => onChange(!on)}
     />
   );

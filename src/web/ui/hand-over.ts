@@ -1,10 +1,17 @@
 import { toast } from "./toasts.tsx";
 
+export async function toClipboard(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    toast("The browser refused the clipboard. Select the text and copy it.", "problem");
+    return false;
+  }
+}
+
 export async function copy(text: string, what: string): Promise<void> {
-  await navigator.clipboard.writeText(text).then(
-    () => toast(`${what} copied`),
-    () => toast("The browser refused the clipboard. Select the text and copy it.", "problem"),
-  );
+  if (await toClipboard(text)) toast(`${what} copied`);
 }
 
 export function download(url: string, fileName = ""): void {

@@ -1,6 +1,7 @@
 import { Check, Copy, type LucideIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "./button.tsx";
+import { toClipboard } from "./hand-over.ts";
 
 export function CopyButton({
   text,
@@ -15,7 +16,7 @@ export function CopyButton({
   return (
     <Button
       icon={isCopied ? Check : icon}
-      onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(true))}
+      onClick={() => toClipboard(text).then(setCopied)}
       onBlur={() => setCopied(false)}
     >
       {isCopied ? "Copied" : label}

@@ -2,6 +2,7 @@ import { KeyRound, LockKeyhole } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import type { OutputOf } from "../../contract/operations.ts";
 import { queryClient, useAction } from "../connection/queries.ts";
+import { askToRepair } from "../settings/doctor.tsx";
 import { RecoveryFields } from "../settings/guard-fields.tsx";
 import { useRestore } from "../settings/restore.tsx";
 import { Button } from "../ui/button.tsx";
@@ -43,6 +44,7 @@ export function Unlock({ app }: { app: OutputOf<"get_app"> }): ReactNode {
   if (isRecovering) return <Recover onBack={() => setRecovering(false)} />;
 
   const isOpening = app.library === "initializing" || unlock.isPending;
+  const problem = unlock.error?.message ?? (app.hasPassphrase ? undefined : app.libraryProblem);
   const text = app.hasPassphrase
     ? "Enter your passphrase to open it."
     : "Its key is in the system keychain, which may ask for your permission.";
@@ -58,10 +60,15 @@ export function Unlock({ app }: { app: OutputOf<"get_app"> }): ReactNode {
           <Input data-first required type="password" name="passphrase" autoComplete="current-password" />
         </Field>
       )}
-      <Problem text={unlock.error?.message ?? (app.hasPassphrase ? undefined : app.libraryProblem)} />
+      <Problem text={problem} />
       <Button type="submit" tone="primary" className="large" busy={isOpening}>
         Unlock
       </Button>
+      {problem?.includes("parrotscribe doctor") && (
+        <Button className="large" onClick={askToRepair}>
+          Repair the library…
+        </Button>
+      )}
       <Button tone="quiet" onClick={() => setRecovering(true)}>
         Use the recovery code
       </Button>
