@@ -148,11 +148,11 @@ test("the settings, an approval and transcribing again", async (context) => {
 
   await use(entry(page, "Reading"));
   await pick(button(page, "More"), "Transcribe");
+  // Held back, so that a quick computer is not done before the page has been looked at.
+  await page.route("**/transcribe_again", (route) => see("Transcribing…").then(() => route.continue()));
   await push("Replace the transcript");
-  await page.getByRole("dialog").getByRole("progressbar").waitFor();
-  await press("Escape");
-  await Promise.all([see("Transcribing…"), line(page, /paced up and down/i).waitFor()]);
   await see("The new transcript is ready");
+  await line(page, /paced up and down/i).waitFor();
   expect(await line(page, "Misheard").count()).toBe(0);
 
   const agent = await scratchAgent(app, { token });

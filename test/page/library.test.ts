@@ -18,6 +18,7 @@ import {
 } from "./fixtures.ts";
 import { keyboardOf } from "./keyboard.ts";
 import { withSampleLibrary } from "./sample-library.ts";
+import { checkScreen } from "./screens.ts";
 
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>';
 
@@ -97,6 +98,21 @@ test("titles, names, tags and speech are only ever text", async () => {
   await button(page, `Name or merge ${MARKUP}`).click();
   await page.getByRole("dialog", { name: `Who is ${MARKUP}?` }).waitFor();
   expect(await page.locator("img[src=x], b, i").count()).toBe(0);
+});
+
+test("lines that cannot be read say so, and can be asked for again", async () => {
+  const page = await open(app);
+  await page.goto(`/sessions/${longId}`);
+  await page.getByRole("article").first().waitFor();
+  await page.route("**/get_segments", (route) => route.abort());
+  await page.getByRole("article").first().press("End");
+  await eventually(() => focusedText(page)).toBe("Try again");
+  await checkScreen(page, "lines-failed");
+  await button(page, "Find in this transcript").click();
+  await page.getByText("Could not be searched").waitFor();
+  await page.unroute("**/get_segments");
+  await button(page, "Try again").last().press("Enter");
+  await page.locator("article[data-row='2999']").waitFor();
 });
 
 test("the keyboard alone searches, plays, corrects, names, notes and crosses long lists", async () => {

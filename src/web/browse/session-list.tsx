@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { Inbox, Lock, SearchX } from "lucide-react";
 import { memo, type ReactNode, useLayoutEffect, useState } from "react";
 import { Virtuoso } from "react-virtuoso";
@@ -6,19 +6,23 @@ import { Link, useRoute } from "wouter";
 import { counted, day, duration, period, withinPeriod } from "../ui/format.ts";
 import { Highlighted } from "../ui/highlighted.tsx";
 import { useRoving } from "../ui/roving.ts";
-import { Empty, Loaded, Problem, Skeleton } from "../ui/states.tsx";
+import { Empty, Loaded, Problem, RowWait } from "../ui/states.tsx";
 import { PAGE_ROWS, type Result, type ResultPage, resultPage, type Search, useOpenedMatch } from "./search.ts";
 
-function useResult(search: Search, index: number): Result | null | undefined {
+function useResult(search: Search, index: number): UseQueryResult<Result | null> {
   const select = (page: ResultPage): Result | null => page.sessions[index % PAGE_ROWS] ?? null;
-  return useQuery({ ...resultPage(search, Math.floor(index / PAGE_ROWS)), select }).data;
+  return useQuery({ ...resultPage(search, Math.floor(index / PAGE_ROWS)), select });
 }
 
 const Entry = memo(function Entry({ search, index, isStop }: { search: Search; index: number; isStop: boolean }) {
-  const row = useResult(search, index);
-  const before = useResult(search, Math.max(0, index - 1));
+  const query = useResult(search, index);
+  const row = query.data;
+  const before = useResult(search, Math.max(0, index - 1)).data;
   const [isOpen] = useRoute(`/sessions/${row?.sessionId}`);
-  if (!row) return <div className="entry-wait">{row === undefined && <Skeleton lines={2} />}</div>;
+  if (!row)
+    return (
+      <div className="entry-wait">{row === undefined && <RowWait query={query} index={index} isStop={isStop} />}</div>
+    );
 
   const { sessionId, excerpt = "", highlights = [], startedAt } = row;
   const isByDate = row.excerpt === undefined;

@@ -9,7 +9,8 @@ import { showLine, useOpenSession } from "./view.ts";
 /** The browser's own find sees only the lines that are drawn. */
 export function Find({ requests, onClose }: { requests: number; onClose(): void }): ReactNode {
   const { sessionId, view } = useOpenSession();
-  const segments = useRead("get_segments", { sessionId }).data?.segments;
+  const { data, isError } = useRead("get_segments", { sessionId });
+  const segments = data?.segments;
   const [text, setText] = useState("");
   const [step, setStep] = useState(0);
   const term = useDeferredValue(text.trim());
@@ -55,6 +56,7 @@ export function Find({ requests, onClose }: { requests: number; onClose(): void 
         }}
       />
       <small className="figures" role="status">
+        {isError && !segments && "Could not be searched"}
         {term && segments && (segment ? `${place + 1} of ${found.length}` : "No match")}
       </small>
       <IconButton label="Previous match" icon={ChevronUp} onClick={() => setStep(step - 1)} />

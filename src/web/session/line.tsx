@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { Ellipsis, Link2, MessageSquarePlus, Pencil, UserRound } from "lucide-react";
 import { type KeyboardEvent, memo, type ReactNode, useState } from "react";
 import { Link } from "wouter";
@@ -9,15 +9,15 @@ import { IconButton } from "../ui/button.tsx";
 import { copy } from "../ui/hand-over.ts";
 import { Highlighted } from "../ui/highlighted.tsx";
 import { Menu } from "../ui/menu.tsx";
-import { Skeleton } from "../ui/states.tsx";
+import { RowWait } from "../ui/states.tsx";
 import { Correction } from "./correction.tsx";
 import { PAGE_SEGMENTS, pageHolding, useOpenSession, useView } from "./view.ts";
 
-export function useSegment(segment: number): Segment | undefined {
+export function useSegment(segment: number): UseQueryResult<Segment | undefined> {
   return useQuery({
     ...reading("get_segments", pageHolding(useOpenSession().sessionId, segment)),
     select: (page): Segment | undefined => page.segments[(segment - 1) % PAGE_SEGMENTS],
-  }).data;
+  });
 }
 
 function LineNotes({ segment }: { segment: number }): ReactNode {
@@ -43,8 +43,9 @@ const continues = (before: Segment | undefined, line: Segment): boolean =>
 
 export const Line = memo(function Line({ segment, isStop }: { segment: number; isStop: boolean }) {
   const { sessionId, view, voiceOf } = useOpenSession();
-  const line = useSegment(segment);
-  const before = useSegment(Math.max(1, segment - 1));
+  const query = useSegment(segment);
+  const line = query.data;
+  const before = useSegment(Math.max(1, segment - 1)).data;
   const isSpoken = useView((state) => state.spokenSegment === segment);
   const isTarget = useView((state) => state.target?.segment === segment);
   const isCorrecting = useView((state) => state.draft?.segment === segment);
@@ -53,7 +54,7 @@ export const Line = memo(function Line({ segment, isStop }: { segment: number; i
   if (!line)
     return (
       <div className="line-wait">
-        <Skeleton lines={2} />
+        <RowWait query={query} index={segment - 1} isStop={isStop} />
       </div>
     );
 

@@ -57,7 +57,7 @@ export function NoteForm({ placeholder, segment }: { placeholder: string; segmen
 
 function Place({ segment }: { segment: number }): ReactNode {
   const { view } = useOpenSession();
-  const line = useSegment(segment);
+  const line = useSegment(segment).data;
   return (
     line && (
       <button type="button" className="link figures" onClick={() => showLine(view, segment)}>

@@ -59,6 +59,8 @@ function NewToken({ onClose }: { onClose(): void }): ReactNode {
   );
 }
 
+const reveal = (element: Element | null): void => void element?.scrollIntoView({ block: "nearest" });
+
 function LoopbackHttp(): ReactNode {
   const settings = useRead("get_settings", {}).data;
   const url = useRead("get_mcp", {}).data?.httpUrl;
@@ -76,7 +78,13 @@ function LoopbackHttp(): ReactNode {
     <Row
       label="Loopback HTTP"
       hint={url ? <code>{url}</code> : `For clients that cannot start a command. ${purpose}`}
-      below={setMcp.error && <Problem text={setMcp.error.message} />}
+      below={
+        setMcp.error && (
+          <div ref={reveal}>
+            <Problem text={setMcp.error.message} />
+          </div>
+        )
+      }
     >
       {/* It shows while HTTP is off too, because the suggested port may be taken. */}
       {enabled && (

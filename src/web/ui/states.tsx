@@ -55,6 +55,33 @@ export function Skeleton({ lines = 3 }: { lines?: number }): ReactNode {
   );
 }
 
+/** Stands for a row of a long list until its page arrives. */
+export function RowWait({
+  query,
+  index,
+  isStop,
+}: {
+  query: UseQueryResult;
+  index: number;
+  isStop: boolean;
+}): ReactNode {
+  if (!query.error) return <Skeleton lines={2} />;
+  return (
+    <small className="row-failed" title={query.error.message}>
+      This could not be loaded.{" "}
+      <button
+        type="button"
+        className="link"
+        data-row={index}
+        tabIndex={isStop ? 0 : -1}
+        onClick={() => query.refetch()}
+      >
+        Try again
+      </button>
+    </small>
+  );
+}
+
 export function Failed({ query }: { query: UseQueryResult }): ReactNode {
   return (
     <Empty icon={CircleAlert} title="This could not be loaded" text={query.error?.message ?? ""}>
