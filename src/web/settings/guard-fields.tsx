@@ -1,5 +1,6 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { limits } from "../../contract/limits.ts";
 import { useRead } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { Choices } from "../ui/choices.tsx";
@@ -7,8 +8,6 @@ import { Field, Input } from "../ui/fields.tsx";
 import { downloadText } from "../ui/hand-over.ts";
 import { Secret } from "../ui/secret.tsx";
 import { Skeleton } from "../ui/states.tsx";
-
-const MIN_PASSPHRASE_CHARS = 8;
 
 const guards = {
   keychain: { label: "System keychain", hint: "Unlocks by itself when you are logged in." },
@@ -22,7 +21,7 @@ function NewPassphrase(): ReactNode {
     <>
       <Field
         label="New passphrase"
-        hint={`At least ${MIN_PASSPHRASE_CHARS} characters. A few unrelated words work well.`}
+        hint={`At least ${limits.leastPassphraseChars} characters. A few unrelated words work well.`}
       >
         <Input
           data-first
@@ -30,7 +29,7 @@ function NewPassphrase(): ReactNode {
           type="password"
           name="passphrase"
           autoComplete="new-password"
-          minLength={MIN_PASSPHRASE_CHARS}
+          minLength={limits.leastPassphraseChars}
           onChange={(event) => setTyped({ ...typed, first: event.target.value })}
         />
       </Field>
