@@ -21,7 +21,7 @@ const options = { timeout: KILLS * 90_000 };
 /** One moment in each equal part of the operation, as fractions of its length, and a few just after its end. */
 const moments = fc
   .sample(fc.noBias(fc.nat(999)), { seed: 1, numRuns: KILLS })
-  .map((offset, index) => (1.15 * (index + offset / 1000)) / KILLS);
+  .map((offset, index) => (1.3 * (index + offset / 1000)) / KILLS);
 
 interface Scenario<Prepared> {
   prepare?(round: number): Promise<Prepared>;
@@ -32,6 +32,9 @@ interface Scenario<Prepared> {
 
 /** Runs the operation once to learn how long it takes, then kills the app at each moment of it. */
 async function killThroughout<Prepared>(app: TestApp, { prepare, act, isDone }: Scenario<Prepared>) {
+  // Each later round starts in a fresh app, which is slower.
+  await app.stop();
+  await app.serve();
   const first = await prepare?.(0);
   const startMs = performance.now();
   await act(first);
@@ -219,7 +222,7 @@ test("recording", options, async () => {
   for (const moment of moments) {
     const { sessionId } = await app.owner.call("play_files", demoMeeting);
     const startMs = performance.now();
-    await sleep(moment * 8000);
+    await sleep(moment * 7000);
     const { epoch, sinceSequence, text } = await app.owner.call("live_transcript", { sessionId });
     const playedMs = performance.now() - startMs;
     await app.stop("SIGKILL");
