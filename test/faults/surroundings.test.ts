@@ -23,7 +23,10 @@ test("on a full disk changes fail with the cause, reading goes on, and nothing i
   await app.serve();
   const transcript = (name) => {
     const path = join(app.scratch, `${name}.txt`);
-    writeFileSync(path, Array.from({ length: 2000 }, (_, index) => `Host: ${name} point ${index}.\n`).join(""));
+    writeFileSync(
+      path,
+      Array.from({ length: 2000 }, (_, index) => `Host: Here is point ${index} of the ${name} meeting.\n`).join(""),
+    );
     return path;
   };
   const [{ sessionId }] = (await app.json("import", transcript("first"))).sessions;
