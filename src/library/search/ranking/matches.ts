@@ -6,6 +6,8 @@ export abstract class Matches {
   readonly slots: number[] = [];
   /** By slot: occurrences, weighted by how close their form is to the query's. */
   readonly counts: Float32Array;
+  /** Their sum. */
+  total = 0;
   /** By slot: the first occurrence. */
   readonly firsts: Int32Array;
   /** The loaded session's occurrences, in order, are the first `size` of these. A query loads thousands of sessions. */
@@ -37,6 +39,7 @@ export abstract class Matches {
       this.firsts[slot] = first;
     } else if (first < this.firsts[slot]) this.firsts[slot] = first;
     this.counts[slot] += count;
+    this.total += count;
   }
 
   protected reserve(size: number): Int32Array {
@@ -53,7 +56,7 @@ export class PhraseMatches extends Matches {
     super(scope, words.length);
     this.#words = words
       .map((matches, offset) => ({ matches, offset }))
-      .sort((a, b) => a.matches.slots.length - b.matches.slots.length);
+      .sort((a, b) => a.matches.total - b.matches.total);
     let slots = this.#words[0].matches.slots;
     for (const { counts } of new Set(words)) slots = slots.filter((slot) => counts[slot] > 0);
     for (const slot of slots) if (this.load(slot).size > 0) this.note(slot, this.size, this.positions[0]);
