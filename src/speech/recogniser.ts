@@ -4,6 +4,8 @@ import type { Command, EngineSpec, JobReport, Report } from "./child/protocol.ts
 
 /** Lanes, voice detection and speaker models each hold one of the child's threads while they run. */
 const THREAD_POOL_SIZE = 12;
+/** Without a fixed limit, glibc keeps large freed blocks for each thread, and memory grows in steps for hours. */
+const LARGE_BLOCK_BYTES = 256 * 1024;
 
 /** The child process has ended. */
 export class Crash extends Error {}
@@ -26,7 +28,7 @@ export class Recogniser {
   ) {
     const { PARROTSCRIBE_PASSPHRASE: _, ...env } = process.env;
     this.child = fork(entryPath("recogniser"), {
-      env: { ...env, UV_THREADPOOL_SIZE: String(THREAD_POOL_SIZE) },
+      env: { ...env, UV_THREADPOOL_SIZE: String(THREAD_POOL_SIZE), MALLOC_MMAP_THRESHOLD_: String(LARGE_BLOCK_BYTES) },
       execArgv: [],
       serialization: "advanced",
       // Native libraries may print what they hear.

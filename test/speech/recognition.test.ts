@@ -14,7 +14,9 @@ import { engineSpec } from "../../src/speech/models/install.ts";
 import { locateModel } from "../../src/speech/models/locate.ts";
 import { Recogniser } from "../../src/speech/recogniser.ts";
 import { runJob } from "../../src/speech/run-job.ts";
+import { toFloat } from "../../src/speech/samples.ts";
 import { Speech } from "../../src/speech/speech.ts";
+import { WhisperEngine } from "../../src/speech/whisper/engine.ts";
 import { needData, needPrograms } from "../support/programs.ts";
 
 const home = findHome(mkdtempSync(join(tmpdir(), "ps-")));
@@ -157,6 +159,17 @@ test("a passage that was given up is marked, and the rest is transcribed", async
   expect(segments[0]).toMatchObject({ failed: true, text: "[This passage could not be transcribed.]" });
   expect(segments.slice(1).filter(({ failed }) => !failed).length).toBe(segments.length - 1);
   expect(segments.length).toBeGreaterThan(1);
+});
+
+test("the thinned window gives the words of the exact one", async () => {
+  const engine = await WhisperEngine.open(engineSpec(locateModel(home.cache, "whisper-base"), false).path);
+  const samples = toFloat(readAudio("speech/en/61-70968-0000.flac"));
+  const clip = { samples, vocabulary: [], chooseLanguage: () => "en" };
+  const { signal } = new AbortController();
+  const [thinned] = await engine.recognise([clip], signal);
+  const exact = await engine.recogniseExactly(clip, signal);
+  expect(exact.text).toMatch(/confused complaint against the wizard/i);
+  expect(errorPercent({ reference: exact.text }, thinned.text)).toBeLessThan(7);
 });
 
 test("cancelling rejects with the reason", async () => {

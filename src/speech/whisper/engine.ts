@@ -26,6 +26,7 @@ export class WhisperEngine implements Engine {
     private readonly tokens: Tokens,
     private readonly encoder: OnnxSession,
     private readonly decoder: OnnxSession,
+    private readonly openEncoder: () => Promise<OnnxSession>,
   ) {}
 
   static async open(folder: string, cores = availableParallelism()): Promise<WhisperEngine> {
@@ -35,26 +36,35 @@ export class WhisperEngine implements Engine {
     const open = (name: string) => OnnxSession.open(join(folder, `${name}.onnx`), { threads });
     const readTokens = async () => new Tokens(folder);
     const [encoder, decoder, tokens] = await Promise.all([open("encoder"), open("decoder"), readTokens()]);
-    return new WhisperEngine(lanes, readJson(folder, "config.json"), tokens, encoder, decoder);
+    return new WhisperEngine(lanes, readJson(folder, "config.json"), tokens, encoder, decoder, () => open("encoder"));
   }
 
   async recognise(clips: Clip[], signal: AbortSignal): Promise<Recognition[]> {
-    const attempts = await this.attempt(clips, THINNED, signal);
+    const attempts = await this.attempt(this.encoder, clips, THINNED, signal);
     for (const [index, attempt] of attempts.entries()) {
-      if (attempt.hasDerailed)
-        [attempts[index]] = await this.attempt([{ ...clips[index], vocabulary: [] }], EXACT, signal);
+      if (attempt.hasDerailed) attempts[index] = await this.recogniseExactly(clips[index], signal);
     }
     return attempts;
   }
 
-  private async attempt(clips: Clip[], stride: number, signal: AbortSignal): Promise<Attempt[]> {
+  /** Rare, and in an encoder of its own: a session keeps the most memory that it ever needed. */
+  async recogniseExactly(clip: Clip, signal: AbortSignal): Promise<Attempt> {
+    const encoder = await this.openEncoder();
+    try {
+      return (await this.attempt(encoder, [{ ...clip, vocabulary: [] }], EXACT, signal))[0];
+    } finally {
+      encoder.close();
+    }
+  }
+
+  private async attempt(encoder: OnnxSession, clips: Clip[], stride: number, signal: AbortSignal): Promise<Attempt[]> {
     const encoded: EncodedClip[] = [];
     let decoder: BatchDecoder | undefined;
     try {
       for (const { samples } of clips) {
         signal.throwIfAborted();
         const { inputs, decoderBias } = encoderInputs(samples, stride);
-        encoded.push({ keysAndValues: await this.encoder.run(inputs, keyValueNames(this.config)), bias: decoderBias });
+        encoded.push({ keysAndValues: await encoder.run(inputs, keyValueNames(this.config)), bias: decoderBias });
       }
       decoder = new BatchDecoder(this.decoder, this.config, encoded);
       return await this.decode(decoder, clips, signal);
