@@ -53,6 +53,6 @@ export interface TranscriptionJob {
   onSettled(source: Source, settledMs: number, segments: SpokenSegment[]): void;
   /** The source's text that may still change, or `undefined` when there is none. */
   onUnconfirmed?(source: Source, segment: SpokenSegment | undefined): void;
-  /** Voice detection has heard `source` up to `heardMs`. Audio not yet heard, and speech that waits, is backlog. */
+  /** Voice detection has heard `source` up to `heardMs`. `waitingMs` is how far behind that the oldest unsettled passage ended. */
   onHeard?(source: Source, heard: { heardMs: number; speaking: boolean; waitingMs: number }): void;
 }

@@ -22,6 +22,8 @@ interface TrackState {
 
 /** Each settling is a write to the library, so silence is settled only this often. */
 const SETTLE_SILENCE_MS = 5000;
+/** Keeps the reported backlog above zero until every passage is settled. */
+const LEAST_WAITING_MS = 100;
 
 /** One transcription inside the child process: it settles its tracks' passages in order, and reports. */
 export class Job {
@@ -93,7 +95,7 @@ export class Job {
       state.shownDraft = current;
       void this.report({ type: "unconfirmed", source, segment: current && { ...current, source } });
     }
-    const waitingMs = finished.reduce((sum, passage) => sum + passage.endMs - passage.startMs, 0);
+    const waitingMs = finished.length > 0 ? Math.max(LEAST_WAITING_MS, heardMs - finished[0].endMs) : 0;
     void this.report({ type: "heard", source, heard: { heardMs, speaking: isSpeaking, waitingMs } });
   }
 }
