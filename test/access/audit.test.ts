@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { childrenOf } from "../recording/support.ts";
 import { until } from "../support/app.ts";
 import { scratchAgent, sharedApp } from "../support/fixtures.ts";
 import { seedSession } from "../support/library.ts";
@@ -11,18 +13,22 @@ const newSession = async () =>
     .id;
 const facts = async () => (await app.owner.call("get_audit", {})).facts;
 
-/** A stop that has a backlog to wait for is a mutation that takes a while. */
+/** A stop waits for the last words, so with the recogniser suspended it stays in mid-mutation. */
 async function slowStop(agent) {
   await app.owner.call("prepare_model", {});
   const before = (await facts()).length;
-  const { sessionId } = await app.owner.call("play_files", { ...demoMeeting, speed: 10 });
+  const { sessionId } = await app.owner.call("play_files", { ...demoMeeting, speed: 6 });
   await until(async () => (await app.owner.call("get_status", {})).elapsedSeconds >= 10);
+  const recogniser = await until(() => childrenOf(app, /recogniser/)[0]);
+  process.kill(recogniser, "SIGSTOP");
+  const resume = () => process.kill(recogniser, "SIGCONT");
+  await until(async () => (await app.owner.call("get_status", {})).backlogSeconds >= 2);
   const answer = agent.call("stop_recording", { sessionId }).catch((error) => ({ error }));
   const started = await until(async () => (await facts())[before]);
   const outcomes = async () =>
     (await facts()).filter((fact) => fact.operationId === started.operationId).map((fact) => fact.outcome);
   expect(await outcomes()).toEqual(["started"]);
-  return { sessionId, answer, outcomes, operationId: started.operationId };
+  return { sessionId, answer, resume, outcomes, operationId: started.operationId };
 }
 
 test("M1 M2 M4 a mutation answers when it is done, between two facts that hold nothing else", async () => {
@@ -57,8 +63,10 @@ test("M2 when the started fact cannot be stored, the work does not begin", async
 
 test("M3 work that has begun finishes after its caller is gone", async () => {
   const agent = await scratchAgent(app);
-  const { sessionId, outcomes } = await slowStop(agent);
+  const { sessionId, resume, outcomes } = await slowStop(agent);
   process.kill(agent.pid, "SIGKILL");
+  await sleep(200);
+  resume();
   await until(async () => (await outcomes()).length === 2);
   expect(await outcomes()).toEqual(["started", "succeeded"]);
   const session = await app.owner.call("get_session", { sessionId });
@@ -68,12 +76,9 @@ test("M3 work that has begun finishes after its caller is gone", async () => {
 
 test("M4 T7 kill -9 in mid-mutation leaves a lone start, shown as unknown and never retried", async () => {
   const agent = await scratchAgent(app);
-  // A fresh app has its model still to load, which leaves time to kill it.
-  await app.stop();
-  await app.serve();
-  await until(async () => (await agent.call("get_status")).state);
-  const { answer, outcomes, operationId } = await slowStop(agent);
+  const { answer, resume, outcomes, operationId } = await slowStop(agent);
   await app.stop("SIGKILL");
+  resume();
   expect((await answer).error.code).toBe("outcome_unknown");
 
   await app.serve();
