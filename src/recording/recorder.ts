@@ -30,9 +30,8 @@ interface Job {
 export class Recorder {
   /** The newest recording of this run of the app, until its last words are stored. */
   current: Recording | undefined;
-  /** Why the newest recording stopped by itself. */
-  lastStop: { session: Session; reason: string } | undefined;
   readonly unfinished = new Set<Unfinished>();
+  #lastStop: Pick<Recording, "session" | "stopReason"> | undefined;
   readonly #unsubscribe: () => void;
   readonly #jobs = new Set<Job>();
   #lastStart: Promise<unknown> = Promise.resolve();
@@ -46,6 +45,11 @@ export class Recorder {
       if (heldUp.length === 0 || (event.topic === "models" && parts.speech.status().state !== "ready")) return;
       for (const work of heldUp) work.finish().catch(() => {});
     });
+  }
+
+  /** The newest recording of this run of the app, also after its end. */
+  get newest(): Pick<Recording, "session" | "stopReason"> | undefined {
+    return this.current ?? this.#lastStop;
   }
 
   async start(): Promise<void> {
@@ -147,14 +151,13 @@ export class Recorder {
 
   async #follow(recording: Recording): Promise<void> {
     this.current = recording;
-    this.lastStop = undefined;
     this.unfinished.add(recording);
     announceStatus(this.parts);
     await recording.ended;
     this.unfinished.delete(recording);
     if (this.current === recording) {
       this.current = undefined;
-      if (recording.stopReason) this.lastStop = { session: recording.session, reason: recording.stopReason };
+      this.#lastStop = { session: recording.session, stopReason: recording.stopReason };
     }
     announceStatus(this.parts);
   }

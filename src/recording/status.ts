@@ -39,14 +39,14 @@ export function recorderStatus(recorder: Recorder | undefined, viewer: Viewer, m
   const recording = recorder && visibleRecording(recorder, viewer);
   const backlogs = recorder ? [...recorder.unfinished].filter(({ session }) => maySee(recorder, viewer, session)) : [];
   const facts = recording?.facts ?? { ...AT_REST, problem: backlogs.find(({ problem }) => problem)?.problem };
-  const lastStop =
-    recorder?.lastStop && maySee(recorder, viewer, recorder.lastStop.session) ? recorder.lastStop : undefined;
+  const newest = recorder?.newest;
+  const hasStopped = recorder && newest?.stopReason && maySee(recorder, viewer, newest.session);
   return {
     ...stateOf({ ...facts, isDownloading: model.state === "downloading" }),
     sessionId: recording?.session.id,
     elapsedSeconds: recording && Math.floor(recording.transcription.lengthMs / 1000),
     isFinishing: recording?.phase === "finishing" || undefined,
-    stopReason: recording?.stopReason ?? lastStop?.reason,
+    stopReason: hasStopped ? newest.stopReason : undefined,
     sources: sourceHealth(facts.sources),
     backlogSeconds: Math.round(backlogs.reduce((sum, { backlogMs }) => sum + backlogMs, 0) / 100) / 10,
   };

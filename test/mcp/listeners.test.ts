@@ -66,8 +66,8 @@ test("T4 a connection without a valid token gets nothing", async () => {
     const peer = await appSocket(app);
     peer.send({ handshake: 1, clientId: token.split("_")[1], nonce: "n" });
     expect(Object.keys(await peer.receive())).toEqual(["proof"]);
-    peer.send({ token: presented });
-    peer.send(ping(1));
+    // In one write, since a second could meet the closed socket and lose the answer.
+    peer.socket.write(`${JSON.stringify({ token: presented })}\n${JSON.stringify(ping(1))}\n`);
     expect([await peer.receive(), await peer.receive()]).toEqual([{ refused: "token" }, undefined]);
   }
 });

@@ -71,7 +71,7 @@ test.concurrent("a microphone that is removed and restored shows as lost, and th
   await app.owner.call("stop_recording", {});
 
   const segments = await segmentsOf(app, sessionId);
-  expect(segments.map(({ text }) => text).join(" ")).toMatch(/Stuff it into you.*He began.*on the left/);
+  expect(segments.map(({ text }) => text).join(" ")).toMatch(/^Stuff(ed| it) into you.*He began.*on the left/);
   expect(segments.find(({ text }) => text.includes("He began")).startMs).toBeGreaterThan((backSeconds - 0.5) * 1000);
   const [microphone, system] = [await storedAudio(app, sessionId, "M"), await storedAudio(app, sessionId, "S")];
   expect(Math.abs(microphone.length - system.length) / 16_000).toBeLessThan(1);

@@ -1,5 +1,5 @@
 /** Speech of this length is believed fully. Less counts for less, so that a short "yes" follows the meeting. */
-const CONVINCING_MS = 3000;
+export const CONVINCING_MS = 3000;
 const REMEMBERED_PASSAGES = 40;
 /** What each language starts with, in milliseconds of speech. */
 const HEAD_START_MS = { familiar: 1000, other: 100 };

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { PassageReader } from "./passage-reader.ts";
 
@@ -29,4 +30,20 @@ test("a slow speaker keeps the reading that had the whole context", async () => 
 
 test("a passage that cannot be recognised is marked", async () => {
   expect(await read({})).toEqual(["[This passage could not be transcribed.]"]);
+});
+
+test("a short passage takes the language of a long one that is still being read", async () => {
+  async function recognise(_, { samples, chooseLanguage }) {
+    const isLong = samples.length > 48_000;
+    if (isLong) await sleep(20);
+    const chances = isLong ? { de: 0.99, en: 0.01 } : { de: 0.4, en: 0.6 };
+    return { text: `${isLong ? first + second : ""} ${chooseLanguage(new Map(Object.entries(chances)))}` };
+  }
+  const reader = new PassageReader({ recognise }, { mode: "file", languages: [], vocabulary: [], hopeless: [] });
+  const passage = (startMs, ms) => {
+    const utterance = { source: "F", startMs, endMs: startMs + ms, speechMs: ms, samples: new Float32Array(ms * 16) };
+    return reader.read(utterance, new AbortController().signal);
+  };
+  const [, [short]] = await Promise.all([passage(0, 6000), passage(7000, 1300)]);
+  expect(short.text).toBe("de");
 });

@@ -4,7 +4,7 @@ import { atUsualLevel } from "../samples.ts";
 import type { PassageListener, Turn } from "../speakers/passage.ts";
 import type { Span } from "../speakers/span.ts";
 import { isSpeech } from "./is-speech.ts";
-import { LanguageMemory } from "./language-memory.ts";
+import { CONVINCING_MS, LanguageMemory } from "./language-memory.ts";
 import { mayOmitWords, quietestMs, restoresWords } from "./omissions.ts";
 import { isSamePassage, type JobPlan, type Passage } from "./protocol.ts";
 import { type Scheduler, type Ticket, urgency } from "./scheduler.ts";
@@ -39,6 +39,8 @@ function partOf(whole: Utterance, startMs: number, endMs: number): Utterance {
 export class PassageReader {
   private readonly languages: LanguageMemory;
   private readonly vocabulary: Vocabulary;
+  /** The first passage that shows the language. Short ones would overtake it in another lane, and guess. */
+  private firstConvincing?: Promise<unknown>;
 
   constructor(
     private readonly scheduler: Scheduler,
@@ -96,11 +98,15 @@ export class PassageReader {
   }
 
   private async words({ source, startMs, samples, speechMs }: Utterance, ticket: Ticket) {
-    const recognition = await this.scheduler.recognise(ticket, {
+    const isConvincing = speechMs >= CONVINCING_MS;
+    if (!isConvincing) await this.firstConvincing;
+    const recognising = this.scheduler.recognise(ticket, {
       samples: atUsualLevel(samples),
       vocabulary: this.plan.vocabulary,
       chooseLanguage: (chances) => this.languages.choose(source + startMs, speechMs, chances),
     });
+    if (isConvincing) this.firstConvincing ??= recognising.catch(() => {});
+    const recognition = await recognising;
     const text = isSpeech(recognition, speechMs) ? this.vocabulary.respell(recognition.text.trim()) : "";
     const finality = SENTENCE_END.test(text) ? (recognition.lastChance ?? 1) : 0;
     return { text, finality, seemsShort: mayOmitWords(recognition, speechMs) };

@@ -21,7 +21,7 @@ export interface Pacing {
 
 export const pacing = {
   // A second is left for decoding, so that text is confirmed at least every 12 s.
-  live: { longestMs: 11_000, pauseMs: (lengthMs) => (lengthMs < 7000 ? 700 : 280) },
+  live: { longestMs: 11_000, pauseMs: (lengthMs) => (lengthMs < 9000 ? 700 : 280) },
   // Nobody waits for one line of a file, so neighbouring sentences are packed and give each other context.
   file: {
     longestMs: 24_000,
@@ -35,7 +35,7 @@ const SPEECH_GOES_ON = 0.35;
 const LEAD_FRAMES = 10;
 const TAIL_FRAMES = 4;
 /** A finished sentence needs only a short pause. A model ends any clip with a full stop, but doubts a false one. */
-const sentencePauseMs = (chance: number): number => 250 + 1200 * Math.max(0, 0.8 - chance);
+const sentencePauseMs = (chance: number): number => 320 + 1200 * Math.max(0, 0.8 - chance);
 const LEAST_SPEECH_MS = 96;
 /** Frames on each side that count in judging a place to cut, so that a stop consonant is not taken for a pause. */
 const CUT_REACH = 3;

@@ -72,7 +72,8 @@ async function convert(model: Model, { format, path }: EngineSpec, signal?: Abor
   try {
     await runConverter([format, model.source, result], signal).catch((error) => {
       signal?.throwIfAborted();
-      throw new Refusal("invalid_arguments", `${model.name} cannot be converted: ${error.stdout || "out of memory"}.`);
+      const cause = error.stdout || "the converter crashed, which it does when memory runs out";
+      throw new Refusal("invalid_arguments", `${model.name} cannot be converted: ${cause}.`);
     });
     for (const file of await readdir(draft)) await flush(join(draft, file));
     await rename(result, path);

@@ -2,9 +2,9 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Clip, Engine, Recognition } from "../child/engine.ts";
 import { OnnxSession } from "../onnx/session.ts";
+import { BeamSearch } from "./beam-search.ts";
 import { readJson, type WhisperConfig } from "./checkpoint.ts";
-import { BatchDecoder, type EncodedClip, keyValueNames, SLOTS } from "./decoder.ts";
-import { Hypothesis } from "./hypothesis.ts";
+import { BatchDecoder, type EncodedClip, keyValueNames, type Prospect, SLOTS } from "./decoder.ts";
 import { Tokens } from "./tokens.ts";
 import { encoderInputs } from "./window.ts";
 
@@ -76,33 +76,38 @@ export class WhisperEngine implements Engine {
 
   private async decode(decoder: BatchDecoder, clips: Clip[], signal: AbortSignal): Promise<Attempt[]> {
     const { tokens } = this;
-    const openings = [...(await decoder.step(clips.map((clip) => tokens.opening(clip.vocabulary)))).values()];
-    const silenceChances = openings.map((chances) => chances[tokens.noSpeech]);
-    const hypotheses = clips.map((clip) => new Hypothesis(tokens, clip.samples.length));
-    let additions = this.chooseLanguages(clips, openings).map((language) => tokens.task(language));
-    while (additions.some((added) => added.length > 0)) {
+    const openings = await decoder.step(
+      clips.map(({ vocabulary }, clip) => ({ clip, tokens: tokens.opening(vocabulary) })),
+    );
+    const silenceChances = openings.map(({ chances }) => chances[tokens.noSpeech]);
+    const searches = clips.map((clip) => new BeamSearch(tokens, clip.samples.length));
+    let additions = this.chooseLanguages(clips, openings).map((language, clip) => ({
+      clip,
+      after: openings[clip].place,
+      tokens: tokens.task(language),
+    }));
+    while (additions.length > 0) {
       signal.throwIfAborted();
-      const rows = await decoder.step(additions);
-      additions = hypotheses.map((hypothesis, index) => {
-        const chances = rows.get(index);
-        return chances ? hypothesis.advance(chances) : [];
-      });
+      const prospects = await decoder.step(additions);
+      additions = searches.flatMap((search, clip) =>
+        search
+          .advance(prospects.filter((_, index) => additions[index].clip === clip))
+          .map((next) => ({ clip, ...next })),
+      );
     }
-    return hypotheses.map(({ ids, sureness, lastChance, endChance, hasDerailed }, index) => ({
+    return searches.map(({ best: { ids, sureness, ...ending } }, index) => ({
       text: tokens.text(ids),
       sureness: { ofWords: sureness, ofSpeech: 1 - silenceChances[index] },
-      lastChance,
-      endChance,
-      hasDerailed,
+      ...ending,
     }));
   }
 
   /** The longest clips go first, so that the short ones can follow them. */
-  private chooseLanguages(clips: Clip[], openings: Float32Array[]): (string | undefined)[] {
+  private chooseLanguages(clips: Clip[], openings: Prospect[]): (string | undefined)[] {
     const chosen: (string | undefined)[] = clips.map(() => undefined);
     if (this.tokens.languages.size === 0) return chosen;
     for (const [index, clip] of [...clips.entries()].sort(([, a], [, b]) => b.samples.length - a.samples.length)) {
-      const chances = [...this.tokens.languages].map(([code, id]) => [code, openings[index][id]] as const);
+      const chances = [...this.tokens.languages].map(([code, id]) => [code, openings[index].chances[id]] as const);
       chosen[index] = clip.chooseLanguage(new Map(chances));
     }
     return chosen;

@@ -10,6 +10,8 @@ const LARGEST_ROW_WEIGHT = 63;
 /** GELU goes no lower than minus this. */
 const GELU_DIP = 0.17;
 
+type Part = "q" | "k" | "v";
+
 /** Whisper's building blocks as ONNX operators, on values of shape [rows, width]. */
 export class Layers {
   constructor(
@@ -48,11 +50,15 @@ export class Layers {
     ]);
   }
 
-  /** One of an attention block's projections, as [heads, rows, HEAD_SIZE]. */
-  project(name: string, part: "q" | "k" | "v", x: string): string {
-    const { graph } = this;
-    const rows = this.linear(`${name}.${part}_proj`, x, part === "q" ? HEAD_SIZE ** -0.5 : 1);
-    return graph.op("Transpose", [graph.op("Reshape", [rows, graph.integers(0, -1, HEAD_SIZE)])], { perm: [1, 0, 2] });
+  /** One of an attention block's projections, as [rows, heads, HEAD_SIZE]. */
+  projectRows(name: string, part: Part, x: string, gain = 1): string {
+    const rows = this.linear(`${name}.${part}_proj`, x, part === "q" ? gain * HEAD_SIZE ** -0.5 : gain);
+    return this.graph.op("Reshape", [rows, this.graph.integers(0, -1, HEAD_SIZE)]);
+  }
+
+  /** The same, as [heads, rows, HEAD_SIZE]. */
+  project(name: string, part: Part, x: string): string {
+    return this.graph.op("Transpose", [this.projectRows(name, part, x)], { perm: [1, 0, 2] });
   }
 
   /** `bias` is added to the scores: it hides a key, or lets one key stand for several. */
@@ -62,11 +68,34 @@ export class Layers {
     return graph.op("MatMul", [graph.op("Softmax", [graph.op("Add", [scores, bias])]), values]);
   }
 
-  /** Ends an attention block: joins the heads and adds the result to `x`. */
+  /** Ends an attention block: joins each row's heads and adds the result to `x`. */
   addAttended(name: string, x: string, attended: string): string {
     const { graph } = this;
-    const rows = graph.op("Reshape", [graph.op("Transpose", [attended], { perm: [1, 0, 2] }), graph.integers(0, -1)]);
-    return graph.op("Add", [x, this.linear(`${name}.out_proj`, rows)]);
+    return graph.op("Add", [x, this.linear(`${name}.out_proj`, graph.op("Flatten", [attended]))]);
+  }
+
+  /**
+   * A whole block of self-attention, in the runtime's flash kernel. That takes no bias, so each key carries its own as
+   * one more number, which meets a constant in each query.
+   */
+  attendToAll(name: string, x: string, bias: string): string {
+    const { graph } = this;
+    const heads = this.checkpoint.config.encoder_attention_heads;
+    const normed = this.norm(`${name}_layer_norm`, x);
+    // The kernel divides the scores by this.
+    const root = Math.sqrt(HEAD_SIZE + 1);
+    const ofKeys = graph.op("Expand", [
+      graph.op("Unsqueeze", [bias, graph.integers(1, 2)]),
+      graph.integers(1, heads, 1),
+    ]);
+    const ofQueries = graph.op("Expand", [graph.scalar(root), graph.op("Shape", [ofKeys])]);
+    const inputs = [
+      graph.op("Concat", [this.projectRows(name, "q", normed, root), ofQueries], { axis: 2 }),
+      graph.op("Concat", [this.projectRows(name, "k", normed), ofKeys], { axis: 2 }),
+      this.projectRows(name, "v", normed),
+    ].map((rows) => graph.op("Unsqueeze", [graph.op("Flatten", [rows]), graph.integers(0)]));
+    const attended = graph.op("com.microsoft:MultiHeadAttention", inputs, { num_heads: heads });
+    return this.addAttended(name, x, graph.op("Squeeze", [attended, graph.integers(0)]));
   }
 
   /** The last part of a layer, with its residual connection. */

@@ -4,11 +4,9 @@ import { GraphWriter } from "../onnx/graph-writer.ts";
 import { elementTypes } from "../onnx/tensor.ts";
 import { type Checkpoint, checkpointFiles } from "./checkpoint.ts";
 import { SLOTS } from "./decoder.ts";
-import { Layers } from "./layers.ts";
+import { HEAD_SIZE, Layers } from "./layers.ts";
 import { quantise } from "./quantise.ts";
 import { FREQUENCY_BINS, fourierBasis, HOP_SAMPLES, melFilters, WINDOW_SAMPLES } from "./spectrogram.ts";
-
-const projections = ["q", "k", "v"] as const;
 
 function logMel({ graph, checkpoint }: Layers, samples: string): string {
   const [real, imaginary] = [Math.cos, Math.sin].map((wave) => {
@@ -40,18 +38,16 @@ function encoder(layers: Layers): void {
   ]);
   const bias = graph.input("bias");
   for (let index = 0; index < layers.checkpoint.config.encoder_layers; index++) {
-    const name = `encoder.layers.${index}.self_attn`;
-    const normed = layers.norm(`${name}_layer_norm`, x);
-    const [queries, keys, values] = projections.map((part) => layers.project(name, part, normed));
-    x = layers.addAttended(name, x, layers.attend(queries, keys, values, bias));
-    x = layers.feedForward(`encoder.layers.${index}`, x);
+    const name = `encoder.layers.${index}`;
+    x = layers.feedForward(name, layers.attendToAll(`${name}.self_attn`, x, bias));
   }
   const pair = ["left", "right"].map((side) => graph.op("Gather", [x, graph.input(side, "Int32Array")]));
   // Normalising makes the sum a mean.
   const states = layers.norm("encoder.layer_norm", graph.op("Add", pair));
   for (let index = 0; index < layers.checkpoint.config.decoder_layers; index++) {
     for (const part of ["k", "v"] as const) {
-      graph.output(`${part}${index}`, layers.project(`decoder.layers.${index}.encoder_attn`, part, states));
+      const projected = layers.project(`decoder.layers.${index}.encoder_attn`, part, states);
+      graph.output(`${part}${index}`, graph.op("Unsqueeze", [projected, graph.integers(0)]));
     }
   }
 }
@@ -79,19 +75,22 @@ function attendToText(layers: Layers, index: number, x: string): string {
     const past = graph.input(`past_${part}${index}`);
     return graph.output(`${part}${index}`, graph.op("Concat", [past, layers.project(name, part, normed)], { axis: 1 }));
   });
-  return layers.addAttended(name, x, layers.attend(layers.project(name, "q", normed), keys, values, "textBias"));
+  const attended = layers.attend(layers.project(name, "q", normed), keys, values, "textBias");
+  return layers.addAttended(name, x, graph.op("Transpose", [attended], { perm: [1, 0, 2] }));
 }
 
 /** Each clip has a slot of its own, so that none is padded to another's length. */
 function attendToAudio(layers: Layers, index: number, x: string): string {
   const { graph } = layers;
   const name = `decoder.layers.${index}.encoder_attn`;
-  const queries = layers.project(name, "q", layers.norm(`${name}_layer_norm`, x));
-  const attended = graph.opWithResults(SLOTS, "Split", [queries, "tokenCounts"], { axis: 1 }).map((own, slot) => {
+  const rows = layers.projectRows(name, "q", layers.norm(`${name}_layer_norm`, x));
+  // Each query is a matrix of its own: for two rows or more, the runtime would first copy all keys and values.
+  const queries = graph.op("Reshape", [rows, graph.integers(0, -1, 1, HEAD_SIZE)]);
+  const attended = graph.opWithResults(SLOTS, "Split", [queries, "tokenCounts"], { axis: 0 }).map((own, slot) => {
     const [keys, values] = ["k", "v"].map((part) => graph.input(`slot${slot}_${part}${index}`));
     return layers.attend(own, keys, values, `slot${slot}_bias`);
   });
-  return layers.addAttended(name, x, graph.op("Concat", attended, { axis: 1 }));
+  return layers.addAttended(name, x, graph.op("Concat", attended, { axis: 0 }));
 }
 
 /** One step for several clips, which gives the next token's probabilities after each row that is `asked`. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loopLength } from "./hypothesis.ts";
+import { loopLength } from "./loops.ts";
 
 const times = (count, ids) => Array(count).fill(ids).flat();
 
