@@ -14,6 +14,18 @@ export function toFloat(pcm: Int16Array): Float32Array {
   return samples;
 }
 
+/** Writes into the room that an earlier call left behind `samples`, so that a passage is not copied at every step. */
+export function appendSamples(samples: Float32Array, more: Float32Array): Float32Array {
+  const length = samples.length + more.length;
+  let room = new Float32Array(samples.buffer, samples.byteOffset);
+  if (room.length < length) {
+    room = new Float32Array(2 * length);
+    room.set(samples);
+  }
+  room.set(more, samples.length);
+  return room.subarray(0, length);
+}
+
 export function peakOf(samples: Float32Array): number {
   let peak = 0;
   for (let i = 0; i < samples.length; i++) peak = Math.max(peak, Math.abs(samples[i]));

@@ -84,7 +84,7 @@ export async function openGuard(guard: Guard, passphrase: string | undefined): P
     if (passphrase === undefined)
       return refuse("The library is locked. Run `parrotscribe unlock`, set PARROTSCRIBE_PASSPHRASE");
     const masterKey = unwrap(await stretch(passphrase, guard.salt, guard.cost), guard.wrapped);
-    return masterKey ?? refuse("That passphrase is wrong. Try again");
+    return masterKey ?? refuse("That passphrase is wrong, so the library was not unlocked. Try again");
   }
   const stored = await keychain
     .get(guard.account)

@@ -82,11 +82,15 @@ export class Scheduler {
         return;
       }
       if (!isUrgent && this.isLive && background.length >= Math.max(1, lanes - 1)) return;
-      void this.work({ tasks: this.takeBatch(lanes - this.busy.size), interrupt: new AbortController() });
+      void this.work({
+        tasks: this.takeBatch(isUrgent ? lanes - this.busy.size : lanes),
+        interrupt: new AbortController(),
+      });
     }
   }
 
-  private takeBatch(freeLanes: number): Task[] {
+  /** Leaves equal shares for the other `lanes`, so that none is idle at the end of a file. */
+  private takeBatch(lanes: number): Task[] {
     const [first] = this.queue;
     const isBatchable = (task: Task) => isClip(task) && task.failures === 0 && task.urgency === first.urgency;
     const alike = this.waryClips === 0 && isBatchable(first) ? this.queue.filter(isBatchable) : [first];
@@ -95,7 +99,7 @@ export class Scheduler {
     // A batch takes as many steps as its longest text. The earliest clip is always in it, so none waits for ever.
     const misfit = (task: Task) => Math.abs(lengthOf(task) - lengthOf(first));
     if (first.urgency === urgency.file && alike.length > 1) alike.sort((a, b) => misfit(a) - misfit(b));
-    const batch = alike.slice(0, Math.min(most, Math.ceil(alike.length / freeLanes)));
+    const batch = alike.slice(0, Math.min(most, Math.ceil(alike.length / lanes)));
     this.queue = this.queue.filter((task) => !batch.includes(task));
     return batch;
   }

@@ -1,5 +1,5 @@
 import { SAMPLES_PER_MS, type Source } from "../../contract/audio.ts";
-import { joinSamples, toFloat } from "../samples.ts";
+import { appendSamples, toFloat } from "../samples.ts";
 import type { PassageListener } from "../speakers/passage.ts";
 import type { SpeakerTracker } from "../speakers/tracker.ts";
 import type { Line, PassageReader, Utterance } from "./passage-reader.ts";
@@ -84,15 +84,14 @@ export class TrackListener {
 
   private async listen(): Promise<void> {
     const isKeepingUp = this.around.mode === "live" && this.inboxSamples <= KEEPING_UP_SAMPLES;
-    const parts = [this.audio.subarray(this.offsetOf(this.segmenter.startMs))];
+    this.audio = this.audio.subarray(this.offsetOf(this.segmenter.startMs));
+    this.audioMs = this.segmenter.startMs;
     for (let taken = 0; this.inbox.length > 0 && taken < MOST_FRAMES_AT_ONCE * FRAME_SAMPLES; ) {
       const pcm = this.inbox.shift() as Int16Array;
-      parts.push(toFloat(pcm));
+      this.audio = appendSamples(this.audio, toFloat(pcm));
       taken += pcm.length;
       this.inboxSamples -= pcm.length;
     }
-    this.audio = joinSamples(parts);
-    this.audioMs = this.segmenter.startMs;
 
     const unheard = this.audio.subarray(this.offsetOf(this.heardMs));
     const whole = unheard.subarray(0, unheard.length - (unheard.length % FRAME_SAMPLES));

@@ -8,7 +8,7 @@ import { catalogue } from "./catalogue.ts";
 import { downloadFolder, type ModelFile, modelFilePath } from "./download.ts";
 
 /** Raise it when conversion changes: models are then converted and proved again. */
-const LAYOUT_VERSION = 3;
+const LAYOUT_VERSION = 4;
 
 export interface Model {
   name: string;

@@ -63,8 +63,8 @@ export class WhisperEngine implements Engine {
     try {
       for (const { samples } of clips) {
         signal.throwIfAborted();
-        const { inputs, decoderBias } = encoderInputs(samples, stride);
-        encoded.push({ keysAndValues: await encoder.run(inputs, keyValueNames(this.config)), bias: decoderBias });
+        const inputs = encoderInputs(samples, stride);
+        encoded.push({ keysAndValues: await encoder.run(inputs, keyValueNames(this.config)), bias: inputs.pairBias });
       }
       decoder = new BatchDecoder(this.decoder, this.config, encoded);
       return await this.decode(decoder, clips, signal);

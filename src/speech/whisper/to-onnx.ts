@@ -8,6 +8,9 @@ import { HEAD_SIZE, Layers } from "./layers.ts";
 import { quantise } from "./quantise.ts";
 import { FREQUENCY_BINS, fourierBasis, HOP_SAMPLES, melFilters, WINDOW_SAMPLES } from "./spectrogram.ts";
 
+/** How many of the encoder's last layers work on pairs of frames. */
+const MOST_PAIRED_LAYERS = 2;
+
 function logMel({ graph, checkpoint }: Layers, samples: string): string {
   const [real, imaginary] = [Math.cos, Math.sin].map((wave) => {
     const basis = graph.constant(fourierBasis(wave), [FREQUENCY_BINS, 1, WINDOW_SAMPLES]);
@@ -36,14 +39,21 @@ function encoder(layers: Layers): void {
     graph.op("Gather", [x, graph.input("frames", "Int32Array")]),
     graph.op("Gather", [layers.weight("encoder.embed_positions.weight"), graph.input("positions", "Int32Array")]),
   ]);
-  const bias = graph.input("bias");
-  for (let index = 0; index < layers.checkpoint.config.encoder_layers; index++) {
+  let bias = graph.input("bias");
+  const depth = layers.checkpoint.config.encoder_layers;
+  const firstPaired = depth - Math.min(MOST_PAIRED_LAYERS, Math.ceil(depth / 4));
+  for (let index = 0; index < depth; index++) {
+    if (index === firstPaired) {
+      x = graph.op(
+        "Mean",
+        ["left", "right"].map((side) => graph.op("Gather", [x, graph.input(side, "Int32Array")])),
+      );
+      bias = graph.input("pairBias");
+    }
     const name = `encoder.layers.${index}`;
     x = layers.feedForward(name, layers.attendToAll(`${name}.self_attn`, x, bias));
   }
-  const pair = ["left", "right"].map((side) => graph.op("Gather", [x, graph.input(side, "Int32Array")]));
-  // Normalising makes the sum a mean.
-  const states = layers.norm("encoder.layer_norm", graph.op("Add", pair));
+  const states = layers.norm("encoder.layer_norm", x);
   for (let index = 0; index < layers.checkpoint.config.decoder_layers; index++) {
     for (const part of ["k", "v"] as const) {
       const projected = layers.project(`decoder.layers.${index}.encoder_attn`, part, states);

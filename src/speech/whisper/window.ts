@@ -28,26 +28,26 @@ export function encoderInputs(clip: Float32Array, stride: number) {
     bias.push(Math.log(count));
     start += count;
   }
-  const { left, right, decoderBias } = inPairs(bias, stride > 1 ? computed - SILENT_FRAMES : 0);
-  const inputs = {
+  const { left, right, pairBias } = inPairs(bias, stride > 1 ? computed - SILENT_FRAMES : 0);
+  return {
     samples: tensor(samples, [1, 1, samples.length]),
     frames: tensor(Int32Array.from(positions, (position) => Math.min(position, computed - 2))),
     positions: tensor(Int32Array.from(positions)),
     bias: tensor(Float32Array.from(bias)),
     left: tensor(Int32Array.from(left)),
     right: tensor(Int32Array.from(right)),
+    pairBias: tensor(Float32Array.from(pairBias)),
   };
-  return { inputs, decoderBias: tensor(Float32Array.from(decoderBias)) };
 }
 
-/** The decoder reads every frame at every step, and does as well on the means of pairs of the clip's own. */
+/** The encoder's last layers and the decoder do as well on the means of pairs of the clip's own frames. */
 function inPairs(bias: number[], clipFrames: number) {
-  const [left, right, decoderBias]: number[][] = [[], [], []];
+  const [left, right, pairBias]: number[][] = [[], [], []];
   for (let frame = 0; frame < bias.length; frame++) {
     const isPair = frame >= UNPAIRED_FRAMES && frame < clipFrames - UNPAIRED_FRAMES;
     left.push(frame);
     right.push(isPair ? ++frame : frame);
-    decoderBias.push(isPair ? Math.LN2 : bias[frame]);
+    pairBias.push(isPair ? Math.LN2 : bias[frame]);
   }
-  return { left, right, decoderBias };
+  return { left, right, pairBias };
 }
