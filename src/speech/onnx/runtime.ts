@@ -18,6 +18,7 @@ const functions = {
   createOptions: [10, "void * (_Out_ void **)"],
   disableMemoryPattern: [17, "void * (void *)"],
   setThreads: [24, "void * (void *, int)"],
+  createRunOptions: [39, "void * (_Out_ void **)"],
   wrapTensor: [49, "void * (void *, void *, size_t, int64_t *, size_t, int, _Out_ void **)"],
   tensorData: [51, "void * (void *, _Out_ void **)"],
   elementCount: [64, "void * (void *, _Out_ size_t *)"],
@@ -29,6 +30,7 @@ const functions = {
   releaseShape: [99, "void (void *)"],
   releaseOptions: [100, "void (void *)"],
   setOption: [130, "void * (void *, str, str)"],
+  setRunOption: [165, "void * (void *, str, str)"],
 } as const;
 
 type FunctionName = keyof typeof functions;
@@ -81,4 +83,7 @@ export function fetchResult(name: FunctionName, ...args: unknown[]): Pointer {
 
 export const environment = fetchResult("createEnv", LOG_ONLY_FATAL, "parrotscribe");
 call("disableTelemetry", environment);
+/** A run with these options ends by giving its session's unused memory back to the system. */
+export const shrinking = fetchResult("createRunOptions");
+call("setRunOption", shrinking, "memory.enable_memory_arena_shrinkage", "cpu:0");
 export const processMemory = fetchResult("createMemoryInfo", 0, 0);

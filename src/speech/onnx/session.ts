@@ -1,6 +1,9 @@
 import koffi from "koffi";
-import { call, callAsync, environment, fetchResult, type Pointer, processMemory } from "./runtime.ts";
+import { call, callAsync, environment, fetchResult, type Pointer, processMemory, shrinking } from "./runtime.ts";
 import { elementType, type Tensor } from "./tensor.ts";
+
+/** A session would keep the most memory that it ever needed, which grows for hours. */
+const SHRINK_EVERY_MS = 5000;
 
 /** A float result that stays in native memory, so that a later run takes it without a copy. */
 export class HeldTensor {
@@ -28,6 +31,8 @@ function lend({ data, shape }: Tensor): Pointer {
 
 /** A loaded ONNX model. Runs leave the event loop free, and several may share the weights at once. */
 export class OnnxSession {
+  private shrunkAtMs = performance.now();
+
   private constructor(private readonly pointer: Pointer) {}
 
   static async open(path: string, { threads = 1 } = {}): Promise<OnnxSession> {
@@ -50,9 +55,12 @@ export class OnnxSession {
     const given = Object.values(inputs);
     const values = given.map((input) => (input instanceof HeldTensor ? input.pointer : lend(input)));
     const outputs = outputNames.map(() => 0n);
+    const shrinks = performance.now() - this.shrunkAtMs > SHRINK_EVERY_MS;
+    if (shrinks) this.shrunkAtMs = performance.now();
     try {
+      const options = shrinks ? shrinking : null;
       const names = Object.keys(inputs);
-      await callAsync("run", this.pointer, null, names, values, values.length, outputNames, outputs.length, outputs);
+      await callAsync("run", this.pointer, options, names, values, values.length, outputNames, outputs.length, outputs);
       return outputs.map((pointer) => new HeldTensor(pointer));
     } finally {
       // Reading `given` here also keeps the lent arrays alive until the run has ended.

@@ -26,7 +26,6 @@ export class WhisperEngine implements Engine {
     private readonly tokens: Tokens,
     private readonly encoder: OnnxSession,
     private readonly decoder: OnnxSession,
-    private readonly openEncoder: () => Promise<OnnxSession>,
   ) {}
 
   static async open(folder: string, cores = availableParallelism()): Promise<WhisperEngine> {
@@ -36,35 +35,32 @@ export class WhisperEngine implements Engine {
     const open = (name: string) => OnnxSession.open(join(folder, `${name}.onnx`), { threads });
     const readTokens = async () => new Tokens(folder);
     const [encoder, decoder, tokens] = await Promise.all([open("encoder"), open("decoder"), readTokens()]);
-    return new WhisperEngine(lanes, readJson(folder, "config.json"), tokens, encoder, decoder, () => open("encoder"));
+    return new WhisperEngine(lanes, readJson(folder, "config.json"), tokens, encoder, decoder);
   }
 
   async recognise(clips: Clip[], signal: AbortSignal): Promise<Recognition[]> {
-    const attempts = await this.attempt(this.encoder, clips, THINNED, signal);
+    const attempts = await this.attempt(clips, THINNED, signal);
     for (const [index, attempt] of attempts.entries()) {
       if (attempt.hasDerailed) attempts[index] = await this.recogniseExactly(clips[index], signal);
     }
     return attempts;
   }
 
-  /** Rare, and in an encoder of its own: a session keeps the most memory that it ever needed. */
   async recogniseExactly(clip: Clip, signal: AbortSignal): Promise<Attempt> {
-    const encoder = await this.openEncoder();
-    try {
-      return (await this.attempt(encoder, [{ ...clip, vocabulary: [] }], EXACT, signal))[0];
-    } finally {
-      encoder.close();
-    }
+    return (await this.attempt([{ ...clip, vocabulary: [] }], EXACT, signal))[0];
   }
 
-  private async attempt(encoder: OnnxSession, clips: Clip[], stride: number, signal: AbortSignal): Promise<Attempt[]> {
+  private async attempt(clips: Clip[], stride: number, signal: AbortSignal): Promise<Attempt[]> {
     const encoded: EncodedClip[] = [];
     let decoder: BatchDecoder | undefined;
     try {
       for (const { samples } of clips) {
         signal.throwIfAborted();
         const inputs = encoderInputs(samples, stride);
-        encoded.push({ keysAndValues: await encoder.run(inputs, keyValueNames(this.config)), bias: inputs.pairBias });
+        encoded.push({
+          keysAndValues: await this.encoder.run(inputs, keyValueNames(this.config)),
+          bias: inputs.pairBias,
+        });
       }
       decoder = new BatchDecoder(this.decoder, this.config, encoded);
       return await this.decode(decoder, clips, signal);
