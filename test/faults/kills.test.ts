@@ -48,7 +48,9 @@ async function killThroughout<Prepared>(app: TestApp, { prepare, act, isDone }: 
       () => true,
       () => false,
     );
-    await sleep(moment * lengthMs);
+    // A busy machine makes this round slower than the first, and would leave no kill after the end.
+    if (moment >= 1) await answered;
+    await sleep((moment % 1) * lengthMs);
     await app.stop("SIGKILL");
     const wasAnswered = await answered;
     await app.serve();
