@@ -25,8 +25,12 @@ try {
         isPlaying = false;
       });
       const backlogs: number[] = [];
+      // The backlog is the app's own report. This is the same wait as a reader sees it.
+      const segmentAges: number[] = [];
       while (isPlaying) {
         backlogs.push((await app.owner.call("get_status", {})).backlogSeconds);
+        const { segments } = await app.owner.call("get_segments", { sessionId, sinceSegment: segmentAges.length });
+        segmentAges.push(...segments.map(({ endMs }) => (performance.now() - startedMs - endMs) / 1000));
         await sleep(200);
       }
       const [stoppedMs, after] = [performance.now(), usageOf(app)];
@@ -47,6 +51,8 @@ try {
         [
           ["Largest backlog, s", quantile(backlogs, 1), "under 5"],
           ["Median backlog, s", quantile(backlogs, 0.5), ""],
+          ["From a segment's end until it is read, median, s", quantile(segmentAges, 0.5), ""],
+          ["The same, longest, s", quantile(segmentAges, 1), "12 or less"],
           ["Processor, % of one core", (1e5 * (after.cpuSeconds - before.cpuSeconds)) / (stoppedMs - startedMs), ""],
           ["Memory of all processes, MB", after.totalMb, ""],
           ["Start until audio flows, s", (startedMs - askedMs) / 1000, ""],

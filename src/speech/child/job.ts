@@ -95,7 +95,7 @@ export class Job {
       state.shownDraft = current;
       void this.report({ type: "unconfirmed", source, segment: current && { ...current, source } });
     }
-    const waitingMs = finished.length > 0 ? Math.max(LEAST_WAITING_MS, heardMs - finished[0].endMs) : 0;
+    const waitingMs = finished.length > 0 ? Math.max(LEAST_WAITING_MS, heardMs - finished[0].cutAtMs) : 0;
     void this.report({ type: "heard", source, heard: { heardMs, speaking: isSpeaking, waitingMs } });
   }
 }

@@ -21,6 +21,15 @@ test("a finished sentence needs only a short pause, unless it is in doubt or mor
   expect(segmenter.markSentenceEnd(segmenter.open.endMs, 0.9)).toMatchObject({ startMs: 0, endMs: 1536 });
 });
 
+test("half a sentence waits for the rest, but not for long", () => {
+  const segmenter = new Segmenter(0, pacing.live);
+  feed(segmenter, talk(960), quiet(128));
+  segmenter.markSentenceEnd(1088, 0);
+  expect(feed(segmenter, quiet(1152), talk(960), quiet(128))).toEqual([]);
+  segmenter.markSentenceEnd(3328, 0);
+  expect(feed(segmenter, quiet(1408))).toMatchObject([{ startMs: 0, endMs: 3328 }]);
+});
+
 test("a monologue is cut within 12 s, in a pause and not in a briefer dip", () => {
   const [dip, pause] = [frames(32, 0.99, -70), frames(192, 0.6, -45)];
   const passages = feed(new Segmenter(0, pacing.live), talk(6400), pause, talk(2000), dip, talk(3000));

@@ -15,13 +15,20 @@ export interface Stretch {
 
 export interface Pacing {
   longestMs: number;
-  /** The pause that ends a passage of this length. */
-  pauseMs(lengthMs: number): number;
+  /** The pause that ends a passage of this length. `finality` is the chance that it ends a sentence, once that is known. */
+  pauseMs(lengthMs: number, finality?: number): number;
+}
+
+/** A model ends any clip with a full stop, but doubts a false one. Half a sentence is worth a wait for the rest. */
+function livePauseMs(lengthMs: number, finality?: number): number {
+  if (lengthMs >= 9000) return 280;
+  if (finality === undefined) return 700;
+  return Math.min(320 + 1500 * Math.max(0, 0.8 - finality), lengthMs < 6000 ? Infinity : 700);
 }
 
 export const pacing = {
   // A second is left for decoding, so that text is confirmed at least every 12 s.
-  live: { longestMs: 11_000, pauseMs: (lengthMs) => (lengthMs < 9000 ? 700 : 280) },
+  live: { longestMs: 11_000, pauseMs: livePauseMs },
   // Nobody waits for one line of a file, so neighbouring sentences are packed and give each other context.
   file: {
     longestMs: 24_000,
@@ -34,8 +41,6 @@ const SPEECH_GOES_ON = 0.35;
 /** The detector is late for a soft first sound. */
 const LEAD_FRAMES = 10;
 const TAIL_FRAMES = 4;
-/** A finished sentence needs only a short pause. A model ends any clip with a full stop, but doubts a false one. */
-const sentencePauseMs = (chance: number): number => 320 + 1200 * Math.max(0, 0.8 - chance);
 const LEAST_SPEECH_MS = 96;
 /** Frames on each side that count in judging a place to cut, so that a stop consonant is not taken for a pause. */
 const CUT_REACH = 3;
@@ -55,6 +60,11 @@ export class Segmenter {
     public startMs: number,
     private readonly pacing: Pacing,
   ) {}
+
+  /** The end of the last frame. */
+  get heardMs(): number {
+    return this.startMs + this.frames.length * FRAME_MS;
+  }
 
   /** The passage that is not finished yet. */
   get open(): Stretch | undefined {
@@ -88,8 +98,8 @@ export class Segmenter {
   private finishIfDue(): Stretch | undefined {
     if (this.isPausing) {
       const endMs = this.startMs + (this.spoken + TAIL_FRAMES) * FRAME_MS;
-      const sentenceMs = this.sentence?.endMs === endMs ? sentencePauseMs(this.sentence.chance) : Infinity;
-      const neededMs = Math.min(sentenceMs, this.pacing.pauseMs(this.spoken * FRAME_MS));
+      const finality = this.sentence?.endMs === endMs ? this.sentence.chance : undefined;
+      const neededMs = this.pacing.pauseMs(this.spoken * FRAME_MS, finality);
       if ((this.frames.length - this.spoken) * FRAME_MS >= neededMs) return this.flush();
     }
     if (this.frames.length * FRAME_MS < this.pacing.longestMs) return undefined;

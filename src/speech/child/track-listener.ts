@@ -18,6 +18,8 @@ export interface Surroundings {
 export type Draft = Pick<Line, "startMs" | "endMs" | "text">;
 
 export interface FinishedPassage extends Stretch {
+  /** When it was cut and began to wait. A monologue is cut at its best pause, which may lie seconds before that. */
+  cutAtMs: number;
   /** Absent until it is recognised. */
   lines?: Line[];
 }
@@ -112,7 +114,7 @@ export class TrackListener {
   private finish(stretch: Stretch | undefined): void {
     if (!stretch) return;
     this.drafting?.abort();
-    const passage: FinishedPassage = { ...stretch };
+    const passage: FinishedPassage = { ...stretch, cutAtMs: this.segmenter.heardMs };
     this.finished.push(passage);
     const lines = this.earlyLines(stretch) ?? this.around.reader.read(this.utterance(stretch), this.around.signal);
     this.early = undefined;
