@@ -9,13 +9,15 @@ const FEWEST_LETTERS_PER_SECOND = 8.5;
 const LEAST_END_CHANCE = 0.3;
 /** Halves that hold fewer new letters than this only differ from the whole by chance, and lack its context. */
 const LEAST_GAIN = { letters: 12, share: 0.1 };
+const LETTERS_PER_DIGIT = 5;
 const STEP_MS = 32;
 const PAUSE_STEPS = 8;
 
-/** A syllable that is written as one character counts as the letters that it would take. */
+/** A syllable or a number that is written as one character counts as the letters that it would take. */
 function letterCount(text: string): number {
   const count = (pattern: RegExp) => text.match(pattern)?.length ?? 0;
-  return count(/[\p{L}\p{M}\p{N}]/gu) + 1.5 * count(/[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}]/gu);
+  const syllables = count(/[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}]/gu);
+  return count(/[\p{L}\p{M}]/gu) + 1.5 * syllables + LETTERS_PER_DIGIT * count(/\p{N}/gu);
 }
 
 /** Models sometimes stop after one sentence, or skip one, above all where the voice changes. */

@@ -28,6 +28,13 @@ test("a slow speaker keeps the reading that had the whole context", async () => 
   expect(await read(answers)).toEqual([`${first} slowly.`]);
 });
 
+test("numbers in digits are not taken for missing words", async () => {
+  const halves = { 5: { text: "We sold twelve hundred and fifty" }, 3: { text: "in twenty twenty for three eighty." } };
+  expect(await read({ ...halves, 8: { text: "We sold 1,250 in 2024, 380." } })).toEqual([
+    "We sold 1,250 in 2024, 380.",
+  ]);
+});
+
 test("a passage that cannot be recognised is marked", async () => {
   expect(await read({})).toEqual(["[This passage could not be transcribed.]"]);
 });
