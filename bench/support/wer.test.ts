@@ -5,6 +5,7 @@ test("case, punctuation, hesitations and the writing of numbers do not count", (
   expect(normalise("Um, Mr. O'Neil paid 1,250.")).toEqual(
     normalise("MISTER ONEIL PAID ONE THOUSAND TWO HUNDRED FIFTY"),
   );
+  expect(normalise("Sex, 7, 8.", "sv")).toEqual(["sex", "sju", "åtta"]);
 });
 
 test("a substitution, a deletion and an insertion each count once", () => {

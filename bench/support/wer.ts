@@ -1,30 +1,20 @@
 // The one normaliser and scorer, for us and for every peer.
 
-const ones = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-  seventeen eighteen nineteen`.split(/\s+/);
-const tens = ["", "", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
-const magnitudes = [
-  [1e6, "million"],
-  [1e3, "thousand"],
-  [100, "hundred"],
-] as const;
+import { toCardinal as de } from "n2words/de-DE";
+import { toCardinal as en } from "n2words/en-US";
+import { toCardinal as es } from "n2words/es-ES";
+import { toCardinal as fr } from "n2words/fr-FR";
+import { toCardinal as sv } from "n2words/sv-SE";
+
+const numberSpellers: Partial<Record<string, (value: number) => string>> = { de, en, es, fr, sv };
 const spellings = new Map(Object.entries({ mr: "mister", mrs: "missus", dr: "doctor", st: "saint", ok: "okay" }));
 const hesitation = /^(u+h+|u+m+|m+h*m+|h+m+|er|erm|huh)$/;
-
-function spellNumber(value: number): string {
-  if (value < 20) return ones[value];
-  const [size, name] = magnitudes.find(([size]) => value >= size) ?? [10];
-  const count = Math.floor(value / size);
-  const head = name ? `${spellNumber(count)} ${name}` : tens[count];
-  return value % size ? `${head} ${spellNumber(value % size)}` : head;
-}
 
 /** The units that are scored: characters in Japanese and Chinese, words elsewhere. */
 export function normalise(text: string, language = "en"): string[] {
   let plain = text.normalize("NFKC").toLowerCase().replace(/['’]/g, "");
-  if (language === "en") {
-    plain = plain.replace(/(?<=\d),(?=\d{3})/g, "").replace(/\b\d{1,9}\b/g, (digits) => spellNumber(Number(digits)));
-  }
+  if (language === "en") plain = plain.replace(/(?<=\d),(?=\d{3})/g, "");
+  plain = plain.replace(/\b\d{1,9}\b/g, (digits) => numberSpellers[language]?.(Number(digits)) ?? digits);
   const words = plain.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   if (language === "ja" || language === "zh") return [...words.join("")];
   if (language !== "en") return words;
