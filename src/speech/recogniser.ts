@@ -1,9 +1,10 @@
 import { type ChildProcess, type ForkOptions, fork } from "node:child_process";
+import { availableParallelism } from "node:os";
 import { entryPath } from "../platform/installation.ts";
 import type { Command, EngineSpec, JobReport, Report } from "./child/protocol.ts";
 
-/** Lanes, voice detection and speaker models each hold one of the child's threads while they run. */
-const THREAD_POOL_SIZE = 12;
+/** With more threads than cores, a lane's next step often wakes on the busy core while the other one idles. */
+const THREAD_POOL_SIZE = Math.min(12, Math.max(2, availableParallelism()));
 /** Without a fixed limit, glibc keeps large freed blocks for each thread, and memory grows in steps for hours. */
 const LARGE_BLOCK_BYTES = 256 * 1024;
 

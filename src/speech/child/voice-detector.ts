@@ -10,6 +10,9 @@ const CONTEXT_SAMPLES = 64;
 const ROW_SAMPLES = CONTEXT_SAMPLES + FRAME_SAMPLES;
 const SILENCE_PEAK = 2 ** -15;
 const STATE_SHAPE = [1, 1, 128];
+const OUTPUTS = ["speech_probs", "hn", "cn"];
+/** Live audio comes in smaller pieces, and this many frames take under a millisecond. */
+const BRIEF_FRAMES = 8;
 
 const TARGET_PEAK = 0.25;
 const MOST_GAIN = 30;
@@ -41,7 +44,7 @@ export class VoiceDetector {
     });
     const [h, c] = this.state.map((state) => tensor(state, STATE_SHAPE));
     const input = tensor(rows, [count, ROW_SAMPLES]);
-    const [chances, ...state] = await this.silero.read({ input, h, c }, ["speech_probs", "hn", "cn"]);
+    const [chances, ...state] = await this.silero.read({ input, h, c }, OUTPUTS, count <= BRIEF_FRAMES);
     this.state = state;
     return peaks.map((peakDb, index) => ({ speech: chances[index], peakDb }));
   }

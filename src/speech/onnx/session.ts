@@ -50,8 +50,8 @@ export class OnnxSession {
     }
   }
 
-  /** The caller releases each result. */
-  async run(inputs: Inputs, outputNames: string[]): Promise<HeldTensor[]> {
+  /** The caller releases each result. A run that `isBrief` is done on this thread, so it waits for no other. */
+  async run(inputs: Inputs, outputNames: string[], isBrief = false): Promise<HeldTensor[]> {
     const given = Object.values(inputs);
     const values = given.map((input) => (input instanceof HeldTensor ? input.pointer : lend(input)));
     const outputs = outputNames.map(() => 0n);
@@ -60,7 +60,8 @@ export class OnnxSession {
     try {
       const options = shrinks ? shrinking : null;
       const names = Object.keys(inputs);
-      await callAsync("run", this.pointer, options, names, values, values.length, outputNames, outputs.length, outputs);
+      const perform = isBrief ? call : callAsync;
+      await perform("run", this.pointer, options, names, values, values.length, outputNames, outputs.length, outputs);
       return outputs.map((pointer) => new HeldTensor(pointer));
     } finally {
       // Reading `given` here also keeps the lent arrays alive until the run has ended.
@@ -71,8 +72,8 @@ export class OnnxSession {
   }
 
   /** Runs, and copies the results out. */
-  async read(inputs: Inputs, outputNames: string[]): Promise<Float32Array[]> {
-    return (await this.run(inputs, outputNames)).map((output) => {
+  async read(inputs: Inputs, outputNames: string[], isBrief = false): Promise<Float32Array[]> {
+    return (await this.run(inputs, outputNames, isBrief)).map((output) => {
       const copy = output.view().slice();
       output.release();
       return copy;
