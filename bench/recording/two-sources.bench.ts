@@ -29,7 +29,7 @@ try {
       const segmentAges: number[] = [];
       while (isPlaying) {
         backlogs.push((await app.owner.call("get_status", {})).backlogSeconds);
-        const { segments } = await app.owner.call("get_segments", { sessionId, sinceSegment: segmentAges.length });
+        const { segments } = await app.owner.call("get_segments", { sessionId, sinceSegment: segmentAges.length + 1 });
         segmentAges.push(...segments.map(({ endMs }) => (performance.now() - startedMs - endMs) / 1000));
         await sleep(200);
       }
