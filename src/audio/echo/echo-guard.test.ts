@@ -89,13 +89,17 @@ test("a muted microphone stays silent, with no inverted echo in its place", () =
   expect(correlation(between(M, 15.1, 17), between(nearSide(), 15.1, 17))).toBeGreaterThan(0.97);
 });
 
-test("system audio that copies the microphone is noticed within 5 s and left out, even while muted, until it is its own", () => {
-  const microphone = farSide();
-  const system = fitted(new Int16Array(333), between(microphone, 0, 12), read("61-70968-0000"));
-  const { M, S, copyAt } = guarded(microphone, system, { isMuted: (seconds) => seconds >= 6 });
-  expect(copyAt[0]).toBeLessThan(5);
-  expect(copyAt.at(-1)).toBeLessThan(13.5);
-  expect(between(S, 3, 12).some(Boolean)).toBe(false);
-  expect(correlation(between(S, 13.5, 17), between(system, 13.5, 17))).toBe(1);
-  expect(correlation(between(M, 0, 6), microphone)).toBe(1);
-});
+test.for([1, 0.7, 0.1, 1.5])(
+  "a copy of the microphone at %s of its volume is noticed within 5 s and left out, even while muted, until it ends",
+  (volume) => {
+    const microphone = farSide();
+    const copy = between(microphone, 0, 12).map((sample) => Math.round(sample * volume));
+    const system = fitted(new Int16Array(333), copy, read("61-70968-0000"));
+    const { M, S, copyAt } = guarded(microphone, system, { isMuted: (seconds) => seconds >= 6 });
+    expect(copyAt[0]).toBeLessThan(5);
+    expect(copyAt.at(-1)).toBeLessThan(13.5);
+    expect(between(S, 3, 12).some(Boolean)).toBe(false);
+    expect(correlation(between(S, 13.5, 17), between(system, 13.5, 17))).toBe(1);
+    expect(correlation(between(M, 0, 6), microphone)).toBe(1);
+  },
+);

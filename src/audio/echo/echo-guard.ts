@@ -18,14 +18,19 @@ const AUDIBLE_PEAK = 0.01;
  */
 const ARRIVAL_JITTER = 40 * SAMPLES_PER_MS;
 const SAME_DELAY = 3 * SAMPLES_PER_MS;
+/** A copy may have its own volume, but so has an echo: past this ratio of powers, each flaw counts several times. */
+const OTHER_LEVEL = { ratio: 1.6, strictness: 5 };
 
-/** How well one signal is the other again, at the same level: 1 is a copy, and 0 or less no likeness. */
+/** How well one signal is the other again: 1 is a copy, and 0 or less no likeness. */
 function likeness(microphone: SampleRing, system: SampleRing, end: number, delay: number): number {
   const last = end + Math.min(0, delay) - 4;
   const near = microphone.slice(last - 2 * LOOK_EVERY, last);
   const scores = [-3, -2, -1, 0, 1, 2, 3].map((shift) => {
     const far = system.slice(last - 2 * LOOK_EVERY - delay + shift, last - delay + shift);
-    return (2 * dot(near, far)) / (dot(near, near) + dot(far, far));
+    const [less, more] = [dot(near, near), dot(far, far)].sort((a, b) => a - b);
+    if (less === 0) return 0;
+    const flaw = 1 - dot(near, far) / Math.sqrt(less * more);
+    return 1 - flaw * (more > OTHER_LEVEL.ratio * less ? OTHER_LEVEL.strictness : 1);
   });
   return Math.max(...scores);
 }
@@ -85,7 +90,9 @@ export class EchoGuard {
   #look(end: number): void {
     const peakIn = (ring: SampleRing, length: number): number => peakOf(ring.slice(end - length, end));
     if (this.isSystemTheMicrophone) {
-      this.isSystemTheMicrophone = !(likeness(this.#heard, this.#system, end, this.#copyDelay) < 0.9);
+      // In a pause, rounding alone would spoil the likeness.
+      if ([this.#heard, this.#system].every((ring) => peakIn(ring, LOOK_EVERY) < AUDIBLE_PEAK)) return;
+      this.isSystemTheMicrophone = likeness(this.#heard, this.#system, end, this.#copyDelay) >= 0.9;
       return;
     }
     if (peakIn(this.#system, WINDOW) === 0 || peakIn(this.#heard, LOOK_EVERY) === 0) return;
