@@ -64,8 +64,12 @@ const idleTimes = ["1", "5", "30", "120"].map((minutes): Choice => [minutes, `Af
 function Models(): ReactNode {
   const { values, change } = usePreferences();
   const idleMinutes = String(values?.modelIdleMinutes ?? idleTimes[0][0]);
+  const isOverridden = useRead("get_app", {}).data?.modelForThisRun;
+  const remark = isOverridden
+    ? "`PARROTSCRIBE_MODEL` sets the model for now. Your choice counts once parrotscribe restarts without it."
+    : "It runs on this computer, and is downloaded when you first use it.";
   return (
-    <Group title="Speech model" note="It runs on this computer, and is downloaded when you first use it.">
+    <Group title="Speech model" note={<Message text={remark} />}>
       <Loaded query={useRead("list_models", {})}>
         {({ model: inUse, note, problem, models }) => (
           <>
