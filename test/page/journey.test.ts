@@ -5,7 +5,8 @@ import { readAudio } from "../../bench/support/meeting.ts";
 import { PASSPHRASE } from "../support/app.ts";
 import { scratchAgent, scratchApp } from "../support/fixtures.ts";
 import { dataPath, needData, needPrograms } from "../support/programs.ts";
-import { pulsePrograms, SoundServer } from "../support/pulse.ts";
+import { SoundServer } from "../support/pulse.ts";
+import { pulseAudio } from "../support/sound-daemons.ts";
 import {
   audioSeconds,
   button,
@@ -26,7 +27,7 @@ const speech = (name: string) => `speech/en/${name}.flac`;
 test("from first run, through a real recording, to answering an AI app, without the terminal", {
   timeout: 600_000,
 }, async (context) => {
-  needPrograms(context, "ffmpeg", ...pulsePrograms);
+  needPrograms(context, "ffmpeg", ...pulseAudio.programs);
   needData(context);
   const sound = await SoundServer.start();
   onTestFinished(() => sound.dispose());

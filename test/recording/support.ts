@@ -13,7 +13,8 @@ import { TestApp, until } from "../support/app.ts";
 import { wavOf } from "../support/audio.ts";
 import type { Agent, Json } from "../support/mcp.ts";
 import { needData, needPrograms } from "../support/programs.ts";
-import { pulsePrograms, SoundServer } from "../support/pulse.ts";
+import { SoundServer } from "../support/pulse.ts";
+import { pulseAudio } from "../support/sound-daemons.ts";
 
 const files = {
   wizard: "61-70968-0000",
@@ -40,10 +41,10 @@ export function wavFile(app: TestApp, ...parts: Int16Array[]): string {
 }
 
 /** A running app with a sound server of its own. */
-export async function appWithSound(context: TestContext) {
+export async function appWithSound(context: TestContext, system = pulseAudio) {
   needSpeech(context);
-  needPrograms(context, ...pulsePrograms);
-  const pulse = await SoundServer.start();
+  needPrograms(context, ...system.programs);
+  const pulse = await SoundServer.start(system);
   context.onTestFinished(() => pulse.dispose());
   const app = new TestApp(pulse.env);
   context.onTestFinished(() => app.dispose());

@@ -6,36 +6,37 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { bytesOf } from "../../src/audio/pcm.ts";
 import { until } from "./app.ts";
-
-export const pulsePrograms = ["pulseaudio", "pactl", "pacat"];
+import { pulseAudio, type SoundSystem } from "./sound-daemons.ts";
 
 const FORMAT = "rate=16000 channels=1 format=s16le";
 
 /**
- * A PulseAudio server of the test's own, on a private socket, with the default microphone "desk" and the default
+ * A sound server of the test's own, on a private socket, with the default microphone "desk" and the default
  * output "speakers". Give `env` to the app.
  */
 export class SoundServer {
   readonly #folder = mkdtempSync(join(tmpdir(), "ps-pulse-"));
-  readonly env = { PULSE_SERVER: `unix:${join(this.#folder, "socket")}` };
+  readonly env = { PULSE_SERVER: `unix:${join(this.#folder, "pulse", "native")}` };
   readonly #ownEnv = { ...this.env, PATH: process.env.PATH, HOME: this.#folder, XDG_RUNTIME_DIR: this.#folder };
   readonly #modules = new Map<string, string[]>();
   readonly #players = new Set<ChildProcess>();
-  #server: ChildProcess | undefined;
+  #daemons: ChildProcess[] = [];
 
-  static start(): Promise<SoundServer> {
-    return new SoundServer().start();
+  constructor(private readonly system: SoundSystem) {}
+
+  static start(system = pulseAudio): Promise<SoundServer> {
+    return new SoundServer(system).start();
   }
 
   async start(): Promise<this> {
-    const protocol = `module-native-protocol-unix auth-anonymous=1 socket=${join(this.#folder, "socket")}`;
-    const args = ["-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm", "-L", protocol];
-    const env = { ...this.#ownEnv, DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.#folder, "no-bus")}` };
-    this.#server = spawn("pulseaudio", args, { env, stdio: "ignore" });
+    const noBus = `unix:path=${join(this.#folder, "no-bus")}`;
+    const env = { ...this.#ownEnv, DBUS_SESSION_BUS_ADDRESS: noBus, DBUS_SYSTEM_BUS_ADDRESS: noBus };
+    this.#daemons = await this.system.start(this.#folder, env);
     await until(() => this.pactl("info").catch(() => undefined));
     await this.addOutput("speakers");
     await this.addMicrophone("desk");
-    await this.pactl("set-default-sink", "speakers");
+    // PipeWire refuses this until its session manager is up.
+    await until(async () => (await this.pactl("set-default-sink", "speakers").catch(() => undefined)) === "");
     await this.pactl("set-default-source", "desk");
     return this;
   }
@@ -80,8 +81,8 @@ export class SoundServer {
   }
 
   async stop(): Promise<void> {
-    for (const child of [...this.#players, this.#server]) {
-      if (child?.exitCode === null && child.signalCode === null && child.kill()) await once(child, "exit");
+    for (const child of [...this.#players, ...this.#daemons]) {
+      if (child.exitCode === null && child.signalCode === null && child.kill()) await once(child, "exit");
     }
   }
 
